@@ -1,0 +1,26 @@
+// What the client asks and the model answers. The prompt is the only thing that every server
+// passes through unchanged, so it carries the model's instructions.
+
+export interface Cue {
+  /** The turn's position in its conversation, from 1. */
+  turn: number;
+  chunkDelayMs: number;
+}
+
+export const MODEL_ID = 'mock-1';
+export const SYSTEM_PROMPT = 'You are a helpful assistant.';
+
+// The chunks all differ, so one that is lost, repeated or out of order changes the answer.
+export const ANSWER_CHUNKS = Array.from({ length: 200 }, (_, index) =>
+  index === 0 ? 'Answer:' : ` w${index}`,
+);
+export const ANSWER = ANSWER_CHUNKS.join('');
+
+export function writePrompt({ turn, chunkDelayMs }: Cue): string {
+  return `This is turn ${turn}. Answer with ${chunkDelayMs} ms between chunks.`;
+}
+
+export function readPrompt(prompt: string): Cue | undefined {
+  const match = /This is turn (\d+)\. Answer with (\d+) ms between chunks\./.exec(prompt);
+  return match ? { turn: Number(match[1]), chunkDelayMs: Number(match[2]) } : undefined;
+}
