@@ -1,0 +1,37 @@
+import { Hono } from 'hono';
+import { TrieRouter } from 'hono/router/trie-router';
+import { caipeRoutes } from './chat/index.ts';
+import type { ApiEnv, ApiServices } from './context.ts';
+import { agentRoutes } from './engine/agents.ts';
+import { runRoutes } from './engine/runs.ts';
+import { sessionRoutes } from './engine/sessions.ts';
+import { errorHandler } from './errors.ts';
+import { checkHostAndOrigin, requireSignIn } from './guards.ts';
+import { healthRoutes } from './health.ts';
+import { startPage } from './start-page.ts';
+
+/** Order matters: each guard covers all that is added after it. */
+export function createApp(services: ApiServices): Hono<ApiEnv> {
+  const app = new Hono<ApiEnv>({ router: new TrieRouter() });
+  app.route('/', healthRoutes(services));
+
+  app.use(checkHostAndOrigin(services.allowedHosts, services.corsOrigins));
+  app.get('/', startPage);
+
+  app.use(requireSignIn(services.authenticate));
+  app.route('/api/v1', caipeRoutes(services));
+  app.route('/api/v1', agentRoutes(services));
+  app.route('/api/v1', runRoutes(services));
+  app.route('/api/v1', sessionRoutes(services));
+
+  app.onError(errorHandler(services.log));
+  app.notFound((c) => {
+    const allowed = ['GET', 'POST', 'PUT', 'DELETE'].filter((method) => {
+      const [matches] = app.router.match(method, c.req.path);
+      return matches.some(([[, route]]) => route.method === method);
+    });
+    if (allowed.length === 0) return c.json({ detail: 'Not Found' }, 404);
+    return c.json({ detail: 'Method Not Allowed' }, 405, { Allow: allowed.join(', ') });
+  });
+  return app;
+}

@@ -1,0 +1,32 @@
+import type { HttpBindings } from '@hono/node-server';
+import type { Context } from 'hono';
+import type { Agents } from '../agents/agents.ts';
+import type { Catalog } from '../agents/catalog.ts';
+import type { Authenticate } from '../auth/authenticator.ts';
+import type { Caller } from '../contract/caller.ts';
+import type { WorkerPool } from '../placements/worker-pool.ts';
+import type { Runs } from '../runs/runs.ts';
+import type { Store } from '../store/store.ts';
+import type { Log } from '../telemetry/log.ts';
+
+export interface ApiServices {
+  agents: Agents;
+  catalog: Catalog;
+  runs: Runs;
+  pool: WorkerPool;
+  store: Store;
+  authenticate: Authenticate;
+  allowedHosts: string[];
+  corsOrigins: string[];
+  /** Each `invoke` joins its conversation's history instead of starting afresh. */
+  persistInvokes: boolean;
+  heartbeatSeconds(): number;
+  log: Log;
+}
+
+export interface ApiEnv {
+  Bindings: HttpBindings;
+  Variables: { caller: Caller };
+}
+
+export type ApiContext = Context<ApiEnv>;

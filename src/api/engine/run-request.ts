@@ -1,0 +1,37 @@
+import { z } from 'zod';
+import { LIMITS } from '../../contract/limits.ts';
+import type { Resume, Start } from '../../runs/admission.ts';
+import { pairSchema, requestIdSchema } from './wire.ts';
+
+const commonSchema = pairSchema.extend({ client_request_id: requestIdSchema.nullish() });
+
+const startSchema = commonSchema.extend({
+  command: z.literal('start').optional(),
+  message: z
+    .string()
+    .max(LIMITS.messageChars)
+    .refine((message) => message.trim() !== '', 'The message must not be blank'),
+  context: z.string().max(500_000).nullish(),
+  on_busy: z.enum(['reject', 'queue', 'interrupt']).default('reject'),
+});
+
+const resumeSchema = commonSchema.extend({
+  command: z.literal('resume'),
+  resumes_run_id: z.string(),
+  interrupt_id: z.string(),
+  resume_data: z.record(z.string(), z.unknown()),
+});
+
+export const runRequestSchema = z.discriminatedUnion('command', [startSchema, resumeSchema]);
+
+export type RunRequestBody = z.input<typeof runRequestSchema>;
+
+export function inputOf(body: z.output<typeof runRequestSchema>): Start | Resume {
+  if (body.command !== 'resume') {
+    const { message, context, on_busy: onBusy } = body;
+    return { kind: 'start', message, context: context ?? undefined, onBusy, onPaused: 'reject' };
+  }
+  const { resume_data: data, interrupt_id, resumes_run_id: resumesRunId } = body;
+  const interruptIds = [interrupt_id, data.interrupt_id ?? interrupt_id];
+  return { kind: 'resume', data, interruptIds, resumesRunId };
+}

@@ -1,0 +1,57 @@
+import { once } from 'node:events';
+import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
+import { EngineError } from '../contract/errors.ts';
+import type { EventDraft, RunEvent } from '../contract/events.ts';
+import type { RunHandle } from '../runs/runs.ts';
+import type { ApiContext, ApiServices } from './context.ts';
+import { clientGone } from './request.ts';
+
+export interface StreamOptions extends RunHandle {
+  after: number;
+  /** A failure of the stream itself comes as a `run.failed` that has no sequence number. */
+  encode(event: RunEvent | EventDraft): string;
+  cacheControl: string;
+}
+
+/**
+ * Sends a run's events as SSE. The run does not depend on it: a reader that is slow falls back on
+ * the store, and one that leaves stops nothing.
+ */
+export async function streamRun(
+  c: ApiContext,
+  { heartbeatSeconds, log }: ApiServices,
+  { binding, run, after, encode, cacheControl }: StreamOptions,
+): Promise<Response> {
+  // Web streams would cost more for each delta than all the rest of its way.
+  const { outgoing } = c.env;
+  const signal = clientGone(c);
+  outgoing.writeHead(200, {
+    'Content-Type': 'text/event-stream; charset=utf-8',
+    'Cache-Control': cacheControl,
+    Connection: 'keep-alive',
+    'X-Accel-Buffering': 'no',
+    'X-Harness-Run-ID': run.id,
+    'X-Harness-ID': binding.header.harnessId,
+  });
+  outgoing.flushHeaders();
+  const heartbeat = setInterval(() => outgoing.write(': keepalive\n\n'), heartbeatSeconds() * 1000);
+
+  try {
+    for await (const events of binding.follow(run, after, signal)) {
+      const text = events.map(encode).join('');
+      if (text === '') continue;
+      heartbeat.refresh();
+      if (!outgoing.write(text)) await once(outgoing, 'drain', { signal });
+    }
+  } catch (error) {
+    if (!signal.aborted) {
+      log.error({ run_id: run.id, err: error }, 'A stream failed');
+      outgoing.write(
+        encode({ event_type: 'run.failed', data: EngineError.from(error).toFailure() }),
+      );
+    }
+  }
+  clearInterval(heartbeat);
+  outgoing.end();
+  return RESPONSE_ALREADY_SENT;
+}

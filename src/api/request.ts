@@ -1,0 +1,73 @@
+import type { IncomingMessage } from 'node:http';
+import type { z } from 'zod';
+import { EngineError } from '../contract/errors.ts';
+import { nestsTooDeeply } from '../contract/json.ts';
+import { LIMITS } from '../contract/limits.ts';
+import type { ApiContext } from './context.ts';
+import { describeIssues, invalidRequest } from './validation-errors.ts';
+
+const utf8 = new TextDecoder('utf-8', { fatal: true });
+
+export async function readBody<Schema extends z.ZodType>(c: ApiContext, schema: Schema) {
+  const body = parseJson(await readBytes(c.env.incoming));
+  if (nestsTooDeeply(body)) {
+    const message = `The body is nested more than ${LIMITS.jsonDepth} levels deep.`;
+    throw invalidRequest([{ type: 'too_deep', loc: ['body'], msg: message }]);
+  }
+  return validate(schema, body, 'body');
+}
+
+export function readQuery<Schema extends z.ZodType>(c: ApiContext, schema: Schema) {
+  return validate(schema, c.req.query(), 'query');
+}
+
+/** A W3C trace parent, or undefined if the header holds anything else. */
+export function readTraceparent(c: ApiContext): string | undefined {
+  const header = c.req.header('traceparent')?.toLowerCase();
+  return header && /^00-[0-9a-f]{32}-[0-9a-f]{16}-0[01]$/.test(header) ? header : undefined;
+}
+
+/** Fires when the client goes away before its response has ended. */
+export function clientGone(c: ApiContext): AbortSignal {
+  const { outgoing } = c.env;
+  if (outgoing.destroyed) return AbortSignal.abort();
+  const gone = new AbortController();
+  outgoing.once('close', () => outgoing.writableEnded || gone.abort());
+  return gone.signal;
+}
+
+function validate<Schema extends z.ZodType>(schema: Schema, input: unknown, place: string) {
+  const parsed = schema.safeParse(input, { reportInput: true });
+  if (parsed.success) return parsed.data;
+  throw invalidRequest(describeIssues(parsed.error.issues, place));
+}
+
+function readBytes(incoming: IncomingMessage): Promise<Buffer> {
+  return new Promise((resolve, reject) => {
+    const tooLarge = () =>
+      new EngineError('request_too_large', `A body holds at most ${LIMITS.requestBytes} bytes.`);
+    if (Number(incoming.headers['content-length']) > LIMITS.requestBytes) throw tooLarge();
+
+    const chunks: Buffer[] = [];
+    let size = 0;
+    const collect = (chunk: Buffer) => {
+      size += chunk.length;
+      if (size <= LIMITS.requestBytes) return void chunks.push(chunk);
+      incoming.off('data', collect);
+      reject(tooLarge());
+    };
+    incoming.on('data', collect).on('end', () => resolve(Buffer.concat(chunks)));
+    incoming.on('error', () => reject(new EngineError('invalid_request', 'The body was cut off.')));
+  });
+}
+
+function parseJson(bytes: Buffer): unknown {
+  try {
+    return JSON.parse(utf8.decode(bytes));
+  } catch (error) {
+    const msg = error instanceof SyntaxError ? 'JSON decode error' : 'The body is not UTF-8';
+    const position = /at position (\d+)/.exec(String(error))?.[1];
+    const loc = position ? ['body', Number(position)] : ['body'];
+    throw invalidRequest([{ type: 'json_invalid', loc, msg }]);
+  }
+}

@@ -1,0 +1,106 @@
+import { z } from 'zod';
+import {
+  agentIdSchema,
+  type Blueprint,
+  BUILTIN,
+  DEFAULT_HARNESS,
+  DEFAULT_SECTIONS,
+} from '../contract/blueprint.ts';
+import { DECISIONS } from '../contract/interrupts.ts';
+import { findDescriptor } from '../harnesses/descriptors.ts';
+import { FORM_TOOL } from '../tools/form.ts';
+import { flag, informational, mapping, unsupported } from './document-fields.ts';
+
+const toolChoice = z.union([flag, z.array(z.string())], 'must be true, false or a list of tools');
+
+const approvalRule = z.union(
+  [flag, mapping({ allowed_decisions: z.array(z.enum(DECISIONS)).default([...DECISIONS]) })],
+  `must be true, false or {allowed_decisions: [${DECISIONS.join(', ')}]}`,
+);
+
+const switchedOff = z
+  .looseObject({ enabled: flag.optional() })
+  .refine((tool) => tool.enabled === false, 'is not supported by this release')
+  .optional();
+
+const builtinTools = mapping({
+  request_user_input: mapping({ enabled: flag.default(true) }).optional(),
+  fetch_url: switchedOff,
+  curl: switchedOff,
+  current_datetime: switchedOff,
+  user_info: switchedOff,
+  wait: switchedOff,
+  self_identity: switchedOff,
+  workflows: unsupported,
+});
+
+/** An agent as CAIPE's seed file writes it. */
+export const agentDocumentSchema = mapping({
+  id: agentIdSchema,
+  name: z.string().optional(),
+  description: z.string().default(''),
+  system_prompt: z.string().default(''),
+  execution_harness_id: z.string().default(DEFAULT_HARNESS),
+  model: mapping({ id: z.string().optional(), provider: z.string().optional() }).optional(),
+  model_id: z.string().optional(),
+  model_provider: z.string().optional(),
+  allowed_tools: z.record(z.string(), toolChoice).default({}),
+  builtin_tools: builtinTools.optional(),
+  interrupt_on: z.record(z.string(), z.record(z.string(), approvalRule)).default({}),
+  enabled: flag.default(true),
+  visibility: z.literal('global', 'can only be global: there are no teams').optional(),
+  ui: informational,
+  owner_team: informational,
+  shared_with_teams: informational,
+  subagents: unsupported,
+  skills: unsupported,
+  features: unsupported,
+  datasource_ids: unsupported,
+  rag_collection_ids: unsupported,
+});
+
+export type AgentDocument = z.output<typeof agentDocumentSchema>;
+
+export function toBlueprint(document: AgentDocument): Blueprint {
+  const id = document.model?.id || document.model_id || null;
+  const provider = document.model?.provider || document.model_provider || null;
+  const harnessId = document.execution_harness_id || DEFAULT_HARNESS;
+  return {
+    ...DEFAULT_SECTIONS,
+    id: document.id,
+    name: document.name || document.id,
+    description: document.description,
+    harness: { id: findDescriptor(harnessId)?.id ?? harnessId, profile_id: 'default', options: {} },
+    prompt: { system: document.system_prompt, variables: {}, context_sources: [] },
+    model: { policy: id || provider ? 'configured' : 'harness_default', id, provider },
+    tools: {
+      bindings: boundTools(document).map((tool_id) => ({ tool_id })),
+      approval_policy: 'never',
+      approvals: approvalRules(document),
+    },
+    limits: { max_run_seconds: null, max_tool_calls: null },
+  };
+}
+
+function boundTools({ allowed_tools, builtin_tools }: AgentDocument): string[] {
+  const fromServers = Object.entries(allowed_tools).flatMap(([server, choice]) => {
+    if (choice === false) return [];
+    // An empty list is CAIPE's older way to say "all".
+    const tools = choice === true || choice.length === 0 ? ['*'] : choice;
+    return tools.map((tool) => `${server}.${tool}`);
+  });
+  const hasForms = builtin_tools?.request_user_input?.enabled;
+  return hasForms ? [...fromServers, `${BUILTIN}.${FORM_TOOL.name}`] : fromServers;
+}
+
+function approvalRules({ interrupt_on }: AgentDocument): Blueprint['tools']['approvals'] {
+  return Object.entries(interrupt_on).flatMap(([source, rules]) =>
+    Object.entries(rules).map(([tool, rule]) => {
+      const all = rule ? [...DECISIONS] : [];
+      return {
+        tool_id: `${source}.${tool}`,
+        allowed_decisions: typeof rule === 'boolean' ? all : rule.allowed_decisions,
+      };
+    }),
+  );
+}

@@ -1,0 +1,86 @@
+import { randomUUID } from 'node:crypto';
+import { spacedJson } from '../../contract/json.ts';
+import {
+  displayed,
+  type Encode,
+  failureText,
+  frame,
+  interruptPayload,
+  RESTARTED_STEP,
+  withoutRejectedCalls,
+} from './shared.ts';
+
+/** CAIPE's `agui` stream, which is close to public AG-UI but not the same. */
+export function aguiEncoder(run: { runId: string; threadId: string }): Encode {
+  let messageId: string | undefined;
+
+  function text(delta: string): string {
+    const opening = messageId ? '' : openMessage();
+    return opening + emit('TEXT_MESSAGE_CONTENT', { messageId, delta });
+  }
+
+  function openMessage(): string {
+    messageId = `msg-${randomUUID()}`;
+    return emit('TEXT_MESSAGE_START', { messageId, role: 'assistant' });
+  }
+
+  function closeMessage(): string {
+    const closing = messageId ? emit('TEXT_MESSAGE_END', { messageId }) : '';
+    messageId = undefined;
+    return closing;
+  }
+
+  return withoutRejectedCalls(({ event_type, data }) => {
+    switch (event_type) {
+      case 'run.started':
+        return emit('RUN_STARTED', run);
+      case 'content.delta':
+        return text(data.text);
+      case 'tool.started': {
+        const toolCallId = data.tool_call_id;
+        return (
+          closeMessage() +
+          emit('TOOL_CALL_START', { toolCallId, toolCallName: data.tool_name }) +
+          emit('TOOL_CALL_ARGS', { toolCallId, delta: spacedJson(data.arguments) })
+        );
+      }
+      case 'tool.completed':
+        return toolResult(data) + emit('TOOL_CALL_END', { toolCallId: data.tool_call_id });
+      case 'warning':
+        return warn(data.message);
+      case 'step.abandoned':
+        return closeMessage() + warn(RESTARTED_STEP);
+      case 'run.paused': {
+        const reason = data.type === 'form_input' ? 'human_input' : 'tool_approval';
+        const interrupt = { id: data.interrupt_id, reason, payload: interruptPayload(data) };
+        return closeMessage() + emit('RUN_FINISHED', { ...run, outcome: 'interrupt', interrupt });
+      }
+      case 'run.failed':
+        return emit('RUN_ERROR', { message: failureText(data) });
+      case 'run.completed':
+        return closeMessage() + emit('RUN_FINISHED', { ...run, outcome: 'success' });
+      default:
+        return '';
+    }
+  });
+}
+
+function toolResult({ tool_call_id, result }: { tool_call_id: string; result: string }): string {
+  if (!result) return '';
+  const content = displayed(result);
+  return emit('TOOL_CALL_RESULT', {
+    message_id: randomUUID(),
+    tool_call_id,
+    content,
+    role: 'tool',
+  });
+}
+
+function warn(message: string): string {
+  return emit('CUSTOM', { name: 'WARNING', value: { message, namespace: [] } });
+}
+
+/** Some clients dispatch on the event line and others on `type`, so each frame has both. */
+function emit(type: string, fields: object): string {
+  return frame(type, { type, ...fields, timestamp: Date.now() / 1000 });
+}

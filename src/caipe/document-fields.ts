@@ -1,0 +1,36 @@
+import { z } from 'zod';
+import { isJsonObject } from '../contract/json.ts';
+
+/** A mapping with known keys, in which a key that is left empty counts as left out. */
+export function mapping<Shape extends z.ZodRawShape>(shape: Shape) {
+  return z.preprocess(dropNulls, z.strictObject(shape));
+}
+
+function dropNulls(value: unknown): unknown {
+  if (!isJsonObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).filter(([, field]) => field !== null));
+}
+
+export const flag = z.stringbool({ error: 'must be true or false' });
+
+export function wholeNumber(least: number, most: number) {
+  const error = `must be a whole number from ${least} to ${most}`;
+  return z
+    .string()
+    .regex(/^\d+$/, error)
+    .transform(Number)
+    .pipe(z.number().min(least, error).max(most, error));
+}
+
+/** Means nothing to a run, such as an editor's colours. */
+export const informational = z.unknown().optional();
+
+/** A CAIPE setting that the engine does not carry out. Left empty, it asks for nothing. */
+export const unsupported = z
+  .unknown()
+  .refine(isEmpty, 'is not supported by this release')
+  .optional();
+
+function isEmpty(value: unknown): boolean {
+  return value === null || (typeof value === 'object' && Object.values(value).every(isEmpty));
+}

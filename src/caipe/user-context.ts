@@ -1,0 +1,19 @@
+import { z } from 'zod';
+import { vouchedUser } from '../auth/authenticator.ts';
+import type { Caller } from '../contract/caller.ts';
+import { EngineError } from '../contract/errors.ts';
+import { parseJsonObject } from '../contract/json.ts';
+
+const userContextSchema = z.object({
+  email: z.string().min(1),
+  sub: z.string().nullish(),
+  is_admin: z.boolean().nullish(),
+});
+
+/** Reads `X-User-Context`, which is base64 JSON. Believe it only from a holder of the server's token. */
+export function readUserContext(header: string): Caller {
+  const json = parseJsonObject(Buffer.from(header, 'base64').toString());
+  const { data: user } = userContextSchema.safeParse(json);
+  if (!user) throw new EngineError('malformed_identity', 'Malformed X-User-Context header');
+  return vouchedUser(user.sub || user.email, user.is_admin ?? false);
+}

@@ -1,0 +1,67 @@
+import { styleText } from 'node:util';
+import { PRODUCT } from '../contract/product.ts';
+import { DEMO_PROVIDER } from '../models/providers/index.ts';
+import { DEFAULTS } from './defaults.ts';
+import type { RunningServer, ServeOptions } from './serve.ts';
+
+const HOW_TO_ADD_A_MODEL = [
+  'For a real one, restart with OPENAI_API_KEY or ANTHROPIC_API_KEY set,',
+  'or with OPENAI_ENDPOINT and OPENAI_MODEL_NAME for any compatible server.',
+];
+
+const ISOLATION = {
+  process: 'one process for each conversation, with no credentials and no sandbox',
+  in_process: "inside the server's process, with no isolation",
+};
+
+/** What a person needs to know once the server is up. */
+export async function banner(server: RunningServer, options: ServeOptions): Promise<string> {
+  const { url, access, usingExamples, configFile } = server;
+  const agentIds = (await server.agents.list()).map((agent) => agent.agentId);
+  const shownIds = agentIds.length > 8 ? [...agentIds.slice(0, 8), '...'] : agentIds;
+
+  const rows: Record<string, string[]> = {
+    'Sign in': [access.generated ? `${url}/#token=${access.token}` : signInMethods(server)],
+    Chat: [chatCommand(url, options.dataDir)],
+    Agents: [
+      `${shownIds.join(', ') || 'none'} (${usingExamples ? 'the bundled examples' : configFile})`,
+    ],
+    Model: describeModel(server.defaultModel),
+    Workers: [ISOLATION[options.placement]],
+    Data: [options.dataDir],
+  };
+  const lines = Object.entries(rows).flatMap(([label, values]) =>
+    values.map((value, row) => `  ${styleText('dim', (row === 0 ? label : '').padEnd(9))}${value}`),
+  );
+  const title = styleText('bold', `Harness Engine ${PRODUCT.version} is listening on ${url}`);
+  return ['', title, '', ...lines, ''].join('\n');
+}
+
+function signInMethods({ access }: RunningServer): string {
+  const methods = [
+    access.token && 'HARNESS_ENGINE_TOKEN',
+    access.oidc && `a token from ${access.oidc.issuer}`,
+  ];
+  return `send ${methods.filter(Boolean).join(' or ')} as a bearer token`;
+}
+
+function chatCommand(url: string, dataDir: string): string {
+  const flags = [
+    ...(url === DEFAULTS.url ? [] : ['--url', url]),
+    ...(dataDir === DEFAULTS.dataDir ? [] : ['--data-dir', JSON.stringify(dataDir)]),
+  ];
+  const inCheckout = process.env.npm_lifecycle_event === 'start';
+  if (!inCheckout) return ['harness-engine chat', ...flags].join(' ');
+  return ['npm run chat', ...(flags.length > 0 ? ['--', ...flags] : [])].join(' ');
+}
+
+function describeModel(model: RunningServer['defaultModel']): string[] {
+  if (!model) return ['none is set up, so agents cannot answer.', ...HOW_TO_ADD_A_MODEL];
+  if (model.provider === DEMO_PROVIDER) {
+    return [
+      styleText('yellow', 'a scripted demo model, which only follows keywords.'),
+      ...HOW_TO_ADD_A_MODEL,
+    ];
+  }
+  return [`${model.id} (${model.provider}), for agents that name none`];
+}

@@ -1,0 +1,34 @@
+import type { EventDraft } from '../../contract/events.ts';
+import type { Terminal } from './terminal.ts';
+
+const PREVIEW_CHARS = 160;
+
+export function showEvent(terminal: Terminal, { event_type, data }: EventDraft): void {
+  switch (event_type) {
+    case 'content.delta':
+      return terminal.write(data.text);
+    case 'reasoning.delta':
+      return terminal.write(data.text, 'dim');
+    case 'tool.started':
+      return terminal.line(
+        `→ ${data.tool_name} ${preview(JSON.stringify(data.arguments))}`,
+        'magenta',
+      );
+    case 'tool.completed':
+      return terminal.line(`← ${preview(data.result)}`, data.outcome === 'success' ? 'dim' : 'red');
+    case 'warning':
+      return terminal.line(data.message, 'yellow');
+    case 'step.abandoned':
+      return terminal.line('That answer was cut off. Starting it again.', 'yellow');
+    case 'run.failed':
+      return terminal.line(`${data.message} (${data.code})`, 'red');
+    case 'run.cancelled':
+      return terminal.line('Stopped.', 'yellow');
+    default:
+  }
+}
+
+function preview(text: string): string {
+  const flat = text.replaceAll(/\s+/g, ' ');
+  return flat.length > PREVIEW_CHARS ? `${flat.slice(0, PREVIEW_CHARS)}…` : flat;
+}

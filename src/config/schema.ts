@@ -1,0 +1,70 @@
+import { z } from 'zod';
+import { agentDocumentSchema } from '../caipe/agent-document.ts';
+import {
+  flag,
+  informational,
+  mapping,
+  unsupported,
+  wholeNumber,
+} from '../caipe/document-fields.ts';
+import { BUILTIN } from '../contract/blueprint.ts';
+
+const DAY_SECONDS = 86_400;
+const textMap = z.record(z.string(), z.string()).default({});
+
+const modelSchema = mapping({
+  model_id: z.string().min(1),
+  context_window: wholeNumber(1000, 100_000_000).optional(),
+  provider: informational,
+  name: informational,
+  description: informational,
+});
+
+const serverSchema = mapping({
+  id: z
+    .string()
+    .regex(/^[\w-]{1,64}$/, 'may hold only letters, digits, _ and -')
+    .refine((id) => id !== BUILTIN, 'is reserved'),
+  transport: z.enum(['stdio', 'http'], 'must be stdio or http').default('stdio'),
+  endpoint: z.url({ protocol: /^https?$/, error: 'must be an http or https URL' }).optional(),
+  headers: textMap,
+  command: z.string().min(1).optional(),
+  args: z.array(z.string()).default([]),
+  env: textMap,
+  timeout_seconds: wholeNumber(1, DAY_SECONDS).default(300),
+  enabled: flag.default(true),
+  credential_sources: unsupported,
+  name: informational,
+  description: informational,
+  source: informational,
+  agentgateway_discovered: informational,
+  agentgateway_endpoint: informational,
+  agentgateway_target_endpoint: informational,
+});
+
+const limitsSchema = mapping({
+  max_workers: wholeNumber(1, 100_000).optional(),
+  warm_workers: wholeNumber(0, 1000).default(2),
+  worker_idle_seconds: wholeNumber(0, DAY_SECONDS).default(300),
+  worker_wait_seconds: wholeNumber(0, 3600).default(30),
+  model_retries: wholeNumber(0, 10).default(3),
+  heartbeat_seconds: wholeNumber(1, 300).default(15),
+});
+
+/** Every scalar arrives as text, so that `1.10` or `007` reaches a prompt or a command as typed. */
+export const configSchema = mapping({
+  models: z.array(modelSchema).default([]),
+  mcp_servers: z.array(serverSchema).default([]),
+  agents: z.array(agentDocumentSchema).default([]),
+  limits: limitsSchema.prefault({}),
+  workflow_configs: unsupported,
+  rag_sources: informational,
+});
+
+export type ConfigDocument = z.output<typeof configSchema>;
+
+/** A mistake, at the path of the field that holds it. */
+export interface Fault {
+  path: PropertyKey[];
+  message: string;
+}

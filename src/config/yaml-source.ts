@@ -1,0 +1,86 @@
+import {
+  type Document,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  LineCounter,
+  parseDocument,
+  visit,
+} from 'yaml';
+import { messageOf } from '../contract/errors.ts';
+import { nestsTooDeeply } from '../contract/json.ts';
+import { LIMITS } from '../contract/limits.ts';
+import type { Fault } from './schema.ts';
+
+/** Its message has one line for each mistake, as `file:line: field: what is wrong`. */
+export class ConfigError extends Error {}
+
+/** A YAML file that remembers where its fields were written. */
+export class YamlSource {
+  readonly #file: string;
+  readonly #lines = new LineCounter();
+  readonly #document: Document;
+
+  constructor(file: string, text: string) {
+    this.#file = file;
+    this.#document = parseDocument(text, {
+      lineCounter: this.#lines,
+      prettyErrors: false,
+      schema: 'failsafe',
+      customTags: ['null'],
+      merge: true,
+    });
+    const [error] = this.#document.errors;
+    if (error) throw new ConfigError(`${this.#place(error.pos[0])}: ${error.message}`);
+  }
+
+  /** The data, with `${NAME}` and `${NAME:-default}` filled in from the environment. */
+  read(env: Record<string, string | undefined>): unknown {
+    visit(this.#document, {
+      Scalar(role, node) {
+        if (role === 'key' || typeof node.value !== 'string') return;
+        node.value = node.value.replaceAll(
+          /\$\{(\w+)(?::-([^}]*))?\}/g,
+          (_match, name: string, fallback = '') => env[name] ?? fallback,
+        );
+      },
+    });
+    try {
+      const data: unknown = this.#document.toJS();
+      if (nestsTooDeeply(data))
+        throw new Error(`it is nested more than ${LIMITS.jsonDepth} levels deep`);
+      return data;
+    } catch (error) {
+      throw new ConfigError(`${this.#file}: ${messageOf(error)}`);
+    }
+  }
+
+  error(faults: Fault[]): ConfigError {
+    const lines = faults.map(({ path, message }) => {
+      const field = path.map((key) => (typeof key === 'number' ? `[${key}]` : `.${String(key)}`));
+      return `${this.#place(this.#offsetOf(path))}: ${field.join('').slice(1) || 'the file'}: ${message}`;
+    });
+    return new ConfigError(lines.join('\n'));
+  }
+
+  #place(offset: number): string {
+    return `${this.#file}:${this.#lines.linePos(offset).line}`;
+  }
+
+  /** Where the field is written, or else the nearest thing that holds it. */
+  #offsetOf(path: PropertyKey[]): number {
+    let node: unknown = this.#document.contents;
+    let offset = 0;
+    for (const key of path) {
+      const pair = isMap(node)
+        ? node.items.find((item) => isScalar(item.key) && item.key.value === key)
+        : undefined;
+      const anchor: unknown = isSeq(node) ? node.items[Number(key)] : pair?.key;
+      if (!isNode(anchor)) break;
+      offset = anchor.range?.[0] ?? offset;
+      node = pair ? pair.value : anchor;
+    }
+    return offset;
+  }
+}

@@ -1,0 +1,24 @@
+import type { Method, Replies, RequestOf, Turn } from './worker-protocol.ts';
+
+/**
+ * A harness's only door to models, tools and files. It rejects with an `EngineError` when the
+ * engine refuses something that the harness can recover from (`context_overflow`, `file_refused`),
+ * and with the abort reason once the turn is over.
+ */
+export type AskEngine = <M extends Method>(
+  request: RequestOf<M> & { method: M },
+) => Promise<Replies[M]>;
+
+/** One conversation's live harness. It is a cache: a new session given the same turn acts alike. */
+export interface HarnessSession {
+  /**
+   * Runs the harness's loop until the model answers without calling a tool. Turns never overlap.
+   * The signal fires on a pause, a cancel or a failure; the promise must then settle promptly.
+   */
+  run(turn: Turn, ask: AskEngine, signal: AbortSignal): Promise<void>;
+}
+
+/** Translates between one harness SDK and the engine. It holds no policy and no credential. */
+export interface HarnessAdapter {
+  openSession(): HarnessSession;
+}

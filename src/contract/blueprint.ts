@@ -1,0 +1,132 @@
+import { z } from 'zod';
+import { DECISIONS } from './interrupts.ts';
+
+export const DEFAULT_HARNESS = 'dynamic_agents';
+
+/** The tool source that holds the engine's own tools and those native to a harness. */
+export const BUILTIN = 'builtin';
+
+export const agentIdSchema = z.string().regex(/^[A-Za-z0-9_.-]{1,128}$/);
+export const conversationIdSchema = z.string().min(1).max(256);
+
+/** `<server>.<tool>`, `<server>.*` or `builtin.<tool>`. */
+const toolIdSchema = z.string().min(1).max(256);
+const profileIdSchema = z.string().min(1).max(64);
+
+const harnessSchema = z.strictObject({
+  id: z.string().regex(/^[a-z][a-z0-9_]{1,63}$/),
+  profile_id: z
+    .string()
+    .regex(/^[A-Za-z0-9_.-]{1,64}$/)
+    .default('default'),
+  options: z.record(z.string(), z.unknown()).default({}),
+});
+
+const promptSchema = z.strictObject({
+  system: z.string().min(1).max(200_000),
+  variables: z.record(z.string(), z.string()).default({}),
+  context_sources: z.array(z.string()).max(32).default([]),
+});
+
+const modelSchema = z.strictObject({
+  policy: z.enum(['harness_default', 'configured']).default('harness_default'),
+  id: z.string().max(256).nullable().default(null),
+  provider: z.string().max(64).nullable().default(null),
+});
+
+const toolsSchema = z.strictObject({
+  bindings: z
+    .array(z.strictObject({ tool_id: toolIdSchema, revision: z.int().min(1).nullish() }))
+    .max(256)
+    .default([]),
+  /** Decides for the tools that no rule in `approvals` names. */
+  approval_policy: z.enum(['sensitive_only', 'never', 'always']).default('sensitive_only'),
+  /** A rule for one tool wins over a rule for its server. No decisions means no approval. */
+  approvals: z
+    .array(
+      z.strictObject({
+        tool_id: toolIdSchema,
+        allowed_decisions: z.array(z.enum(DECISIONS)).default([...DECISIONS]),
+      }),
+    )
+    .max(256)
+    .default([]),
+});
+
+const threadSchema = z.strictObject({
+  persistence: z.enum(['durable', 'ephemeral']).default('durable'),
+  retention_profile: profileIdSchema.default('standard'),
+  clear_policy: z.literal('new_epoch').default('new_epoch'),
+});
+
+const memorySchema = z.strictObject({
+  enabled: z.boolean().default(false),
+  read_scopes: z.array(z.enum(['user', 'agent', 'organization'])).default(['user']),
+  write_scope: z.enum(['user', 'agent']).default('user'),
+  kinds: z.array(z.enum(['semantic', 'episodic_reference', 'procedural'])).default(['semantic']),
+  retrieval: z.enum(['on_demand', 'startup_bounded']).default('on_demand'),
+  max_results: z.int().min(1).max(50).default(10),
+  write_policy: z
+    .enum(['approval_for_sensitive', 'disabled', 'automatic_scoped'])
+    .default('approval_for_sensitive'),
+  retention_profile: profileIdSchema.default('standard'),
+});
+
+const workspaceSchema = z.strictObject({
+  persistence: z.enum(['none', 'run', 'thread']).default('none'),
+  sandbox_profile: profileIdSchema.nullable().default(null),
+});
+
+const streamingSchema = z.strictObject({
+  protocol: z.literal('canonical').default('canonical'),
+  replay: z.enum(['required', 'best_effort']).default('required'),
+});
+
+const delegationSchema = z.strictObject({
+  agents: z.array(agentIdSchema).max(32).default([]),
+  max_depth: z.int().min(0).max(8).default(1),
+  max_parallel: z.int().min(1).max(16).default(1),
+});
+
+/** Null lifts a limit. */
+const limitsSchema = z.strictObject({
+  max_run_seconds: z.int().min(1).max(28_800).nullable().default(900),
+  max_tool_calls: z.int().min(0).max(1000).nullable().default(50),
+});
+
+/** The one model of an agent. Parsing fills every default, and parsing again changes nothing. */
+export const blueprintSchema = z.strictObject({
+  id: agentIdSchema,
+  name: z.string().min(1).max(128),
+  description: z.string().max(2000).default(''),
+  harness: harnessSchema,
+  prompt: promptSchema,
+  model: modelSchema.prefault({}),
+  tools: toolsSchema.prefault({}),
+  thread: threadSchema.prefault({}),
+  memory: memorySchema.prefault({}),
+  workspace: workspaceSchema.prefault({}),
+  streaming: streamingSchema.prefault({}),
+  delegation: delegationSchema.prefault({}),
+  limits: limitsSchema.prefault({}),
+});
+
+export type Blueprint = z.output<typeof blueprintSchema>;
+
+/** For agents from other formats, which have no way to spell these sections. */
+export const DEFAULT_SECTIONS = blueprintSchema
+  .pick({ thread: true, memory: true, workspace: true, streaming: true, delegation: true })
+  .parse({});
+
+/** What one request may change about its agent. It can take tools away, never add them. */
+export interface Override {
+  systemPrompt?: string;
+  model?: { id?: string; provider?: string };
+  /** For each named source, the only tools that stay. */
+  keepTools?: Record<string, string[]>;
+}
+
+export function splitToolId(toolId: string): { source: string; tool: string } {
+  const [source = '', ...rest] = toolId.split('.');
+  return { source, tool: rest.join('.') };
+}

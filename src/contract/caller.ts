@@ -1,0 +1,7 @@
+/** Who a request acts for. It holds no credential, so it can be stored with a run. */
+export interface Caller {
+  subject: string;
+  admin: boolean;
+  /** The request carried the server's own token, whose holder decides who may join what. */
+  vouched: boolean;
+}

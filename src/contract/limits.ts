@@ -1,0 +1,19 @@
+const MIB = 1024 * 1024;
+
+/** Fixed bounds, all set above real use. `docs/api.md` lists them. */
+export const LIMITS = {
+  requestBytes: 8 * MIB,
+  jsonDepth: 64,
+  messageChars: 1_000_000,
+  queuedRuns: 32,
+  /** Everything that a model writes in one step: text, reasoning and tool arguments. */
+  stepChars: 1_000_000,
+  stepsPerRun: 200,
+  eventChars: 8 * MIB,
+  /** A longer tool result is saved as a file, and the model gets a preview. */
+  toolResultChars: 80_000,
+  fileChars: 8 * MIB,
+  filesPerNamespace: 1000,
+  workerMessageChars: 64 * MIB,
+  configBytes: 8 * MIB,
+} as const;

@@ -1,0 +1,85 @@
+import { type BaseMessage, HumanMessage } from '@langchain/core/messages';
+import { createSummarizationMiddleware } from 'deepagents';
+import type { AskEngine } from '../../contract/adapter.ts';
+import type { Turn } from '../../contract/worker-protocol.ts';
+import { EngineFiles } from './engine-files.ts';
+import { GatewayModel } from './gateway-model.ts';
+import { MessageMap } from './message-map.ts';
+
+const STATE_VERSION = 1;
+
+export interface Todo {
+  content: string;
+  status: 'pending' | 'in_progress' | 'completed';
+}
+
+/** What Deep Agents keeps that the transcript does not. */
+type SavedState = {
+  todos: Todo[];
+  /** Very long user messages that the harness moved to a file: the path, by message index. */
+  movedMessages: Record<string, string>;
+};
+
+/** One conversation's part of the shared graph. */
+export class Session {
+  readonly messages = new MessageMap();
+  readonly model = new GatewayModel(this);
+  /** Its own, because the summariser adapts to each model's overflows and names one history file. */
+  readonly summarizer = createSummarizationMiddleware({ backend: () => new EngineFiles(this.ask) });
+  turn!: Turn;
+  ask!: AskEngine;
+  #state: SavedState = { todos: [], movedMessages: {} };
+  #summary: BaseMessage | undefined;
+  #lastNativeTool: Promise<unknown> = Promise.resolve();
+
+  /** Returns the graph's input. */
+  beginTurn(turn: Turn, ask: AskEngine): { messages: BaseMessage[]; todos: Todo[] } {
+    this.turn = turn;
+    this.ask = ask;
+    if (turn.state?.version === STATE_VERSION) this.#state = turn.state.data as SavedState;
+
+    const messages = turn.history.map((message) =>
+      this.messages.toLangChain(message, this.#state.movedMessages[message.index]),
+    );
+    this.#summary = turn.compaction ? summaryMessage(turn.compaction.summary) : undefined;
+    if (this.#summary) messages.unshift(this.#summary);
+    return { messages, todos: this.#state.todos };
+  }
+
+  /** File tools read and then write, so two at once could lose an edit. */
+  inOrder<Result>(runTool: () => Promise<Result>): Promise<Result> {
+    const result = this.#lastNativeTool.then(runTool);
+    this.#lastNativeTool = result.catch(() => {});
+    return result;
+  }
+
+  async save(change: Partial<SavedState>): Promise<void> {
+    this.#state = { ...this.#state, ...change };
+    await this.ask({ method: 'state.save', state: { version: STATE_VERSION, data: this.#state } });
+  }
+
+  /** Tells the engine how the harness has shortened the history, before a step can pause the run. */
+  async recordShortening(whole: BaseMessage[], sent: BaseMessage[]): Promise<void> {
+    const last = whole.at(-1);
+    const lastIndex = this.messages.indexOf(last) ?? -1;
+    const movedTo = last?.additional_kwargs.lc_evicted_to;
+    if (typeof movedTo === 'string' && !this.#state.movedMessages[lastIndex]) {
+      await this.save({ movedMessages: { ...this.#state.movedMessages, [lastIndex]: movedTo } });
+    }
+
+    const [first, ...kept] = sent;
+    if (first?.additional_kwargs.lc_source !== 'summarization') return;
+    if (first.content === this.#summary?.content) return;
+    this.#summary = first;
+    const cutoff = lastIndex + 1 - kept.length;
+    await this.ask({ method: 'history.compact', summary: first.text, cutoff });
+  }
+}
+
+export function sessionOf(runtime: object): Session {
+  return (runtime as { configurable: { session: Session } }).configurable.session;
+}
+
+function summaryMessage(content: string): HumanMessage {
+  return new HumanMessage({ content, additional_kwargs: { lc_source: 'summarization' } });
+}

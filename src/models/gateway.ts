@@ -1,0 +1,144 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Blueprint } from '../contract/blueprint.ts';
+import { EngineError } from '../contract/errors.ts';
+import { LIMITS } from '../contract/limits.ts';
+import type { Message } from '../contract/messages.ts';
+import type { Log } from '../telemetry/log.ts';
+import { explainFailure } from './failures.ts';
+import {
+  type Generate,
+  type ModelReply,
+  type ModelRequest,
+  type Provider,
+  ProviderError,
+} from './provider.ts';
+
+export interface Model {
+  provider: string;
+  id: string;
+  contextWindow: number;
+  keyVariable: string;
+  generate: Generate;
+}
+
+export interface ModelSettings {
+  retries: number;
+  /** By model id. */
+  contextWindows: ReadonlyMap<string, number>;
+}
+
+export interface GatewayOptions {
+  providers: ReadonlyMap<string, Provider>;
+  /** Serves agents that name no provider. */
+  defaultProvider: string | undefined;
+  /** Read on each use, so a reloaded config applies at once. */
+  settings(): ModelSettings;
+  log: Log;
+}
+
+export type Publish = (kind: 'text' | 'reasoning', text: string) => void;
+
+const FIRST_RETRY_MS = 500;
+const LONGEST_RETRY_MS = 60_000;
+
+/** Every model call of every harness passes here, and only here are provider keys held. */
+export class ModelGateway {
+  readonly #options: GatewayOptions;
+
+  constructor(options: GatewayOptions) {
+    this.#options = options;
+  }
+
+  get providerNames(): string[] {
+    return [...this.#options.providers.keys()];
+  }
+
+  resolve(choice: Pick<Blueprint['model'], 'id' | 'provider'>): Model {
+    const name = choice.provider || this.#options.defaultProvider;
+    if (!name) {
+      throw new EngineError(
+        'model_not_configured',
+        'Agent has no LLM provider configured. Set OPENAI_API_KEY, OPENAI_ENDPOINT or ANTHROPIC_API_KEY on the server.',
+      );
+    }
+    const provider = this.#options.providers.get(name);
+    if (!provider?.configured) {
+      const fix = provider
+        ? `set ${provider.keyVariable} on the server`
+        : `choose one of ${this.providerNames.join(', ')}`;
+      throw new EngineError(
+        'model_not_configured',
+        `Cannot initialize LLM (provider=${name}): ${fix}.`,
+      );
+    }
+    const id = choice.id || provider.defaultModel;
+    return {
+      provider: name,
+      id,
+      contextWindow: this.#options.settings().contextWindows.get(id) ?? provider.contextWindow,
+      keyVariable: provider.keyVariable,
+      generate: provider.open(id),
+    };
+  }
+
+  /** Retries a passing failure, but never once anything has been published. */
+  async generate(
+    model: Model,
+    request: ModelRequest,
+    signal: AbortSignal,
+    publish?: Publish,
+  ): Promise<ModelReply> {
+    const prepared = { ...request, messages: request.messages.flatMap((m) => prepare(m, model)) };
+
+    for (let attempt = 0; ; attempt++) {
+      let written = 0;
+      let published = false;
+      try {
+        return await model.generate(prepared, {
+          signal,
+          onDelta(kind, text) {
+            signal.throwIfAborted();
+            written += text.length;
+            if (written > LIMITS.stepChars) throw stepTooLong();
+            if (!publish || kind === 'arguments' || text === '') return;
+            published = true;
+            publish(kind, text);
+          },
+        });
+      } catch (error) {
+        signal.throwIfAborted();
+        const failure = explainFailure(error, model, published);
+        if (published || !failure.retryable || attempt >= this.#options.settings().retries) {
+          throw failure;
+        }
+        this.#options.log.warn({ model: model.id, attempt, err: failure }, 'Retrying the model');
+        await sleep(retryDelay(error, attempt), undefined, { signal });
+      }
+    }
+  }
+}
+
+/** Providers refuse blank messages, and one left in a history would block every later turn. */
+function prepare(message: Message, model: Model): Message[] {
+  const text = message.text.toWellFormed();
+  const blank = text.trim() === '';
+  if (message.role !== 'assistant') return [{ ...message, text: blank ? '(empty)' : text }];
+  if (blank && message.calls.length === 0) return [];
+  const reasoning = message.reasoning?.filter(
+    (block) => block.provider === model.provider && block.model === model.id,
+  );
+  return [{ ...message, text: blank ? '' : text, reasoning }];
+}
+
+function retryDelay(error: unknown, attempt: number): number {
+  const backoff = FIRST_RETRY_MS * 2 ** attempt * (0.75 + Math.random() / 2);
+  const requested = error instanceof ProviderError ? error.retryAfterSeconds * 1000 : 0;
+  return Math.min(Math.max(backoff, requested), LONGEST_RETRY_MS);
+}
+
+function stepTooLong(): EngineError {
+  return new EngineError(
+    'limit_exceeded',
+    `The model wrote more than ${LIMITS.stepChars} characters in one step.`,
+  );
+}

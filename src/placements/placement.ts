@@ -1,0 +1,19 @@
+import type { EngineMessage } from '../contract/worker-protocol.ts';
+
+export interface ChannelListener {
+  /** Whatever the worker sent, unchecked. */
+  onMessage(message: unknown): void;
+  /** The worker is gone. `reason` is for the log. */
+  onExit(reason: string): void;
+}
+
+export interface WorkerChannel {
+  send(message: EngineMessage): void;
+  kill(): void;
+}
+
+/** Where workers run. Each placement carries the same protocol. */
+export interface Placement {
+  /** Never calls the listener before it returns. */
+  launch(harnessId: string, listener: ChannelListener): WorkerChannel;
+}

@@ -1,0 +1,41 @@
+import { spawn } from 'node:child_process';
+import type { Duplex } from 'node:stream';
+import { fileURLToPath } from 'node:url';
+import { readLines, writeLine } from '../worker/channel.ts';
+import type { Placement } from './placement.ts';
+
+const WORKER_ENTRY = fileURLToPath(new URL('../worker/main.ts', import.meta.url));
+const STDERR_TAIL_CHARS = 2000;
+
+/** One child process for each worker, with an empty environment and a socket as its only channel. */
+export function processPlacement(entry = WORKER_ENTRY): Placement {
+  return {
+    launch(harnessId, listener) {
+      const child = spawn(process.execPath, [entry, harnessId], {
+        env: {},
+        stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
+        // A Ctrl-C at the terminal is for the server, which then stops its workers in order.
+        detached: true,
+      });
+      child.on('error', (error) => listener.onExit(error.message));
+      // Out of file descriptors, spawn makes no pipes and reports the error above.
+      const channel = child.stdio?.[3] as Duplex | undefined;
+      if (!channel) return { send() {}, kill() {} };
+
+      let stderr = '';
+      child.stderr?.setEncoding('utf8').on('data', (text: string) => {
+        stderr = (stderr + text).slice(-STDERR_TAIL_CHARS);
+      });
+      child.on('close', (code, signal) => listener.onExit(`${signal ?? `exit ${code}`} ${stderr}`));
+
+      const kill = () => void child.kill('SIGKILL');
+      channel.on('error', kill).on('close', kill);
+      readLines(
+        channel,
+        (message) => listener.onMessage(message),
+        () => listener.onMessage(undefined),
+      );
+      return { send: (message) => writeLine(channel, message), kill };
+    },
+  };
+}

@@ -1,0 +1,116 @@
+import type { Override } from '../contract/blueprint.ts';
+import type { Caller } from '../contract/caller.ts';
+import { EngineError } from '../contract/errors.ts';
+import type { JsonObject } from '../contract/json.ts';
+import { LIMITS } from '../contract/limits.ts';
+import type { ConversationKey } from '../store/store.ts';
+import { readAnswer } from './answers.ts';
+import type { BindingState } from './binding-state.ts';
+import type { Conversation } from './bindings.ts';
+import type { RunRequest } from './facts.ts';
+
+export interface Start {
+  kind: 'start';
+  message: string;
+  context?: string;
+  override?: Override;
+  onBusy: 'reject' | 'queue' | 'interrupt';
+  onPaused: 'reject' | 'decline';
+}
+
+export interface Resume {
+  kind: 'resume';
+  data: JsonObject;
+  /** Each id that the client sent must name what is pending. */
+  interruptIds: unknown[];
+  resumesRunId?: string;
+}
+
+export interface Submission {
+  key: ConversationKey;
+  caller: Caller;
+  input: Start | Resume;
+  idempotencyKey?: string;
+  traceparent?: string;
+}
+
+export function requireAccess({ owner }: Conversation, caller: Caller): void {
+  if (owner !== undefined && owner !== caller.subject && !caller.vouched) throw accessDenied();
+}
+
+export function accessDenied(): EngineError {
+  return new EngineError('forbidden', 'Access denied');
+}
+
+/** Decides whether a conversation can take a submission now, and what exactly will run. */
+export function admit(conversation: Conversation, { input, caller }: Submission): RunRequest {
+  const { state } = conversation.binding;
+  return input.kind === 'start'
+    ? admitStart(state, input, caller)
+    : admitResume(conversation, input, caller);
+}
+
+function admitStart(state: BindingState, input: Start, caller: Caller): RunRequest {
+  if (state.pause && input.onPaused === 'reject') {
+    throw new EngineError(
+      'conversation_paused',
+      'The conversation is waiting for an answer. Resume it or clear it first.',
+    );
+  }
+  if (state.unfinished.size > 0 && input.onBusy === 'reject') {
+    throw new EngineError(
+      'conversation_busy',
+      "The conversation has a run in progress. Wait, or set on_busy to 'queue' or 'interrupt'.",
+    );
+  }
+  if (state.unfinished.size > LIMITS.queuedRuns && input.onBusy === 'queue') {
+    throw new EngineError(
+      'conversation_busy',
+      `The conversation already has ${LIMITS.queuedRuns} messages waiting.`,
+    );
+  }
+  const { message, context, override } = input;
+  const whenPaused = input.onPaused === 'decline' ? 'decline' : 'wait';
+  return {
+    caller: caller.subject,
+    command: { kind: 'start', message, whenPaused },
+    context,
+    override,
+  };
+}
+
+function admitResume({ binding, owner }: Conversation, input: Resume, caller: Caller): RunRequest {
+  const { pause, transcript, nextRun } = binding.state;
+  // With a pause pending, a run can only be next if it is a new message about to decline it.
+  if (!pause || nextRun) {
+    throw new EngineError(
+      'nothing_pending',
+      'Nothing is waiting for an answer in this conversation. It may have been answered already.',
+    );
+  }
+  const { run, interrupt } = pause;
+  if (caller.subject !== run.request.caller && caller.subject !== owner) throw accessDenied();
+
+  const stale =
+    input.interruptIds.some((id) => id !== interrupt.interrupt_id) ||
+    (input.resumesRunId ?? run.id) !== run.id;
+  // With no id, a resume that is sent again would answer the next interrupt unseen.
+  const unseen =
+    input.interruptIds.length === 0 && run.request.command.kind === 'resume' && !pause.shown;
+  if (stale || unseen) {
+    throw new EngineError(
+      'interrupt_mismatch',
+      'This answer is for another interrupt. Load the pending one and answer that.',
+    );
+  }
+
+  const decisions = readAnswer(input.data, interrupt, transcript);
+  const interruptId = interrupt.interrupt_id;
+  return {
+    caller: caller.subject,
+    command: { kind: 'resume', resumesRunId: run.id, interruptId, decisions },
+    // A resume finishes the paused turn, so it keeps that turn's settings.
+    context: run.request.context,
+    override: run.request.override,
+  };
+}

@@ -1,0 +1,54 @@
+import { EngineError } from '../contract/errors.ts';
+import type { EventDraft } from '../contract/events.ts';
+import type { Run } from './binding-state.ts';
+import type { Binding } from './binding.ts';
+import type { Ending } from './facts.ts';
+import { Paused } from './gates.ts';
+import { abandonOpenCalls } from './tool-calls.ts';
+
+/**
+ * Commits a run's end together with its one terminal event. `reason` is why it stopped, or
+ * undefined if it completed.
+ */
+export function endRun(binding: Binding, run: Run, reason: unknown): Ending {
+  const ending = endingFor(binding, run, reason);
+  // The open calls of a run that never started belong to the run before it.
+  const ownsOpenCalls = run.started || run.request.command.kind === 'resume';
+  const leavesThemOpen =
+    ending.status === 'paused' || (ending.status === 'failed' && ending.reopens);
+  if (ownsOpenCalls && !leavesThemOpen) {
+    abandonOpenCalls(
+      binding,
+      run,
+      ending.status === 'failed' ? 'the run failed' : 'the run was stopped',
+    );
+  }
+  binding.commit(run.id, [{ type: 'ended', ending }], terminalEvents(run, ending));
+  return ending;
+}
+
+function endingFor(binding: Binding, run: Run, reason: unknown): Ending {
+  if (reason === undefined) return { status: 'completed' };
+  if (run.cancelRequested) return { status: 'cancelled' };
+  if (reason instanceof Paused) return { status: 'paused', interrupt: reason.interrupt };
+  const failure = EngineError.from(reason).toFailure();
+  return { status: 'failed', failure, reopens: binding.state.canReopen(run) };
+}
+
+function terminalEvents(run: Run, ending: Ending): EventDraft[] {
+  switch (ending.status) {
+    case 'completed':
+      return [{ event_type: 'run.completed', data: {} }];
+    case 'cancelled':
+      return [{ event_type: 'run.cancelled', data: {} }];
+    case 'failed':
+      return [{ event_type: 'run.failed', data: ending.failure }];
+    case 'paused': {
+      const data = { ...ending.interrupt, interrupt_type: ending.interrupt.type };
+      return [
+        { event_type: 'interrupt.requested', data },
+        { event_type: 'run.paused', data: { ...data, run_id: run.id } },
+      ];
+    }
+  }
+}

@@ -1,0 +1,156 @@
+import { EngineError, hasCode } from '../contract/errors.ts';
+import { ConversationFiles } from '../files/conversation-files.ts';
+import type { WorkerHandle } from '../placements/worker-handle.ts';
+import type { Run } from './binding-state.ts';
+import type { Binding } from './binding.ts';
+import { endRun } from './endings.ts';
+import { Paused, pauseIfGated } from './gates.ts';
+import { limitReached } from './model-step.ts';
+import { loadRunAgent } from './run-agent.ts';
+import type { RunContext, Services } from './run-context.ts';
+import { fileNamespace } from './scopes.ts';
+import {
+  abandonOpenCalls,
+  announceOpenCalls,
+  requireApprovedTools,
+  settleInterruptedCalls,
+} from './tool-calls.ts';
+import { TurnHost } from './turn-host.ts';
+
+/** Crashes in a row, of the worker or of the server, before a run is given up. */
+const MOST_CRASHES = 3;
+
+/**
+ * Takes one run from wherever the log leaves it to its end. A new message, a resume and a recovery
+ * all go the same way: settle the open calls, then give a worker the transcript.
+ */
+export class Execution {
+  readonly run: Run;
+  /** Never rejects. */
+  readonly finished: Promise<void>;
+  readonly #services: Services;
+  readonly #binding: Binding;
+  readonly #stop = new AbortController();
+  #worker: WorkerHandle | undefined;
+  #deadline: NodeJS.Timeout | undefined;
+
+  constructor(services: Services, binding: Binding, run: Run) {
+    this.run = run;
+    this.#services = services;
+    this.#binding = binding;
+    this.finished = this.#execute();
+  }
+
+  stop(reason: unknown): void {
+    this.#stop.abort(reason);
+  }
+
+  async #execute(): Promise<void> {
+    const { run } = this;
+    const { signal } = this.#stop;
+    await this.#drive().catch((error: unknown) => this.stop(error));
+    clearTimeout(this.#deadline);
+
+    try {
+      // The run stays unfinished in the log, and the next start carries it on.
+      if (hasCode(signal.reason, 'shutting_down')) return;
+      const ending = endRun(this.#binding, run, signal.aborted ? signal.reason : undefined);
+      if (ending.status === 'failed') {
+        this.#services.log.error({ run_id: run.id, err: signal.reason }, 'A run failed');
+      }
+      await this.#binding.stored();
+    } catch (error) {
+      this.#services.log.error({ run_id: run.id, err: error }, 'A run could not be saved');
+      // It has been told things that the log does not hold.
+      this.#worker?.kill();
+    } finally {
+      if (this.#worker) this.#services.pool.release(this.#worker, signal.reason instanceof Paused);
+    }
+  }
+
+  async #drive(): Promise<void> {
+    const context = await this.#begin();
+    const { transcript } = this.#binding.state;
+    announceOpenCalls(context);
+    requireApprovedTools(context);
+
+    for (let crashes = 1; ; crashes++) {
+      settleInterruptedCalls(context);
+      if (transcript.answered) return;
+      pauseIfGated(context);
+      try {
+        return await new TurnHost(context).run(await this.#lease());
+      } catch (error) {
+        this.#stop.signal.throwIfAborted();
+        if (!hasCode(error, 'worker_lost') || crashes >= MOST_CRASHES) throw error;
+        this.#services.log.warn({ run_id: this.run.id, err: error }, 'Replacing a lost worker');
+        this.#worker = undefined;
+      }
+    }
+  }
+
+  /** What can refuse the run comes first, so that a refused message never enters the history. */
+  async #begin(): Promise<RunContext> {
+    const services = this.#services;
+    const binding = this.#binding;
+    const stop = this.#stop;
+    const { run } = this;
+    if (run.recoveries > MOST_CRASHES) {
+      throw new EngineError('worker_lost', 'The server stopped each time it took up this run.');
+    }
+    const agent = await loadRunAgent(services.agents, binding, run.request);
+    const model = services.gateway.resolve(agent.model);
+    await this.#lease();
+    stop.signal.throwIfAborted();
+
+    const recovering = run.started;
+    if (!recovering) this.#start();
+    else if (binding.eventsOf(run).midStep) {
+      binding.commit(run.id, [], [{ event_type: 'step.abandoned', data: {} }]);
+    }
+
+    const { max_run_seconds: seconds } = agent.limits;
+    if (seconds !== null) {
+      this.#deadline = setTimeout(
+        () => this.stop(limitReached(`${seconds} seconds`)),
+        seconds * 1000,
+      );
+    }
+
+    const resuming = run.request.command.kind === 'resume';
+    const loading = services.broker.load(agent.policy, agent.harness, resuming);
+    const toolset = await unlessAborted(loading, stop.signal);
+    if (!recovering && !resuming && toolset.warnings.length > 0) {
+      binding.commit(run.id, [], toolset.warnings);
+    }
+    const files = new ConversationFiles(services.files, fileNamespace(binding.address));
+    return { services, binding, run, agent, model, toolset, files, stop };
+  }
+
+  #start(): void {
+    const binding = this.#binding;
+    const { run } = this;
+    if (run.request.command.kind === 'start') {
+      abandonOpenCalls(binding, run, 'the user sent a new message instead of answering');
+    }
+    const data = {
+      harness_id: binding.header.harnessId,
+      agent_version: binding.header.pinnedVersion ?? 1,
+      binding_id: binding.id,
+    };
+    binding.commit(run.id, [{ type: 'started' }], [{ event_type: 'run.started', data }]);
+  }
+
+  async #lease(): Promise<WorkerHandle> {
+    const { id, header } = this.#binding;
+    this.#worker ??= await this.#services.pool.lease(id, header.harnessId, this.#stop.signal);
+    return this.#worker;
+  }
+}
+
+function unlessAborted<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    signal.addEventListener('abort', () => reject(signal.reason), { once: true });
+    work.then(resolve, reject);
+  });
+}

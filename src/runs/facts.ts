@@ -1,0 +1,82 @@
+import type { Override } from '../contract/blueprint.ts';
+import type { Failure } from '../contract/errors.ts';
+import type { EventDraft, Usage } from '../contract/events.ts';
+import type { Decision, Interrupt } from '../contract/interrupts.ts';
+import type { JsonObject } from '../contract/json.ts';
+import type { Compaction, Reasoning, ToolCall, ToolResult } from '../contract/messages.ts';
+import type { HarnessState } from '../contract/worker-protocol.ts';
+import type { LogEntry } from '../store/store.ts';
+
+// These shapes are the stored format. Changing one needs a migration.
+
+export interface BindingHeader {
+  owner: string;
+  harnessId: string;
+  profileId: string;
+  /** Null for a config agent, whose conversations follow its current text. */
+  pinnedVersion: number | null;
+}
+
+export type Command =
+  | {
+      kind: 'start';
+      message: string;
+      /** What to do if an interrupt is pending when this message's turn comes. */
+      whenPaused: 'decline' | 'wait';
+    }
+  | {
+      kind: 'resume';
+      resumesRunId: string;
+      interruptId: string;
+      decisions: [callId: string, Decision][];
+    };
+
+export interface RunRequest {
+  caller: string;
+  command: Command;
+  /** Added to this turn's system prompt. */
+  context?: string;
+  override?: Override;
+  idempotency?: { key: string; fingerprint: string };
+  traceparent?: string;
+}
+
+export interface StepCall extends ToolCall {
+  /** Why the call cannot be run as the model wrote it. */
+  fault?: string;
+  /** Kept for a gated call, so that an edit can be checked without its server. */
+  schema?: JsonObject;
+}
+
+export interface Step {
+  text: string;
+  reasoning: Reasoning[];
+  calls: StepCall[];
+  usage: Usage;
+}
+
+export type Ending =
+  | { status: 'completed' }
+  | { status: 'cancelled' }
+  | { status: 'paused'; interrupt: Interrupt }
+  /** `reopens`: a resume failed before it did anything, so its interrupt is pending again. */
+  | { status: 'failed'; failure: Failure; reopens: boolean };
+
+/** A change to a binding. Its state is nothing but these, applied in order. */
+export type Fact =
+  | { type: 'opened'; header: BindingHeader }
+  /** A new owner took over. Its insert makes the old owner's next one collide. */
+  | { type: 'fenced' }
+  | { type: 'closed' }
+  | { type: 'accepted'; request: RunRequest }
+  | { type: 'started' }
+  | { type: 'cancel_requested' }
+  | { type: 'ended'; ending: Ending }
+  | { type: 'interrupt_shown' }
+  | { type: 'step'; step: Step }
+  | { type: 'dispatching'; callId: string }
+  | { type: 'consumed'; callId: string; result: ToolResult }
+  | { type: 'compacted'; compaction: Compaction }
+  | { type: 'harness_state'; state: HarnessState };
+
+export type Entry = LogEntry<Fact, EventDraft>;

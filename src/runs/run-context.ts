@@ -1,0 +1,33 @@
+import type { Agents } from '../agents/agents.ts';
+import type { ConversationFiles } from '../files/conversation-files.ts';
+import type { Model, ModelGateway } from '../models/gateway.ts';
+import type { WorkerPool } from '../placements/worker-pool.ts';
+import type { FileStore } from '../store/store.ts';
+import type { Log } from '../telemetry/log.ts';
+import type { ToolBroker, Toolset } from '../tools/broker.ts';
+import type { Run } from './binding-state.ts';
+import type { Binding } from './binding.ts';
+import type { RunAgent } from './run-agent.ts';
+
+export interface Services {
+  agents: Agents;
+  gateway: ModelGateway;
+  broker: ToolBroker;
+  pool: WorkerPool;
+  files: FileStore;
+  log: Log;
+}
+
+/** All that the parts of one running run share. */
+export interface RunContext {
+  services: Services;
+  binding: Binding;
+  run: Run;
+  /** Loaded again before tools run, so that a new restriction applies at once. */
+  agent: RunAgent;
+  model: Model;
+  toolset: Toolset;
+  files: ConversationFiles;
+  /** Stops the run. The reason says why: a `Paused`, or an error. */
+  stop: AbortController;
+}

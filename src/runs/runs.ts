@@ -1,0 +1,180 @@
+import { randomBytes } from 'node:crypto';
+import type { AgentVersion } from '../agents/agents.ts';
+import type { Caller } from '../contract/caller.ts';
+import { EngineError } from '../contract/errors.ts';
+import { fingerprint } from '../contract/json.ts';
+import type { ConversationKey, Store } from '../store/store.ts';
+import { admit, requireAccess, type Submission } from './admission.ts';
+import type { Run } from './binding-state.ts';
+import type { Binding } from './binding.ts';
+import { Bindings, type Conversation } from './bindings.ts';
+import type { Fact } from './facts.ts';
+import type { Services } from './run-context.ts';
+import { Scheduler, shuttingDown } from './scheduler.ts';
+import { abandonOpenCalls } from './tool-calls.ts';
+
+export interface RunHandle {
+  binding: Binding;
+  run: Run;
+}
+
+/** What every API does with conversations and their runs. */
+export class Runs {
+  readonly #services: Services;
+  readonly #scheduler: Scheduler;
+  readonly #bindings: Bindings;
+
+  constructor(store: Store, services: Services) {
+    this.#services = services;
+    this.#scheduler = new Scheduler(services);
+    this.#bindings = new Bindings(store.log(), store.secret, (binding) =>
+      this.#scheduler.adopt(binding),
+    );
+  }
+
+  /** Carries on every run that the last server left unfinished. */
+  recover(): Promise<void> {
+    return this.#bindings.loadBusy((error) =>
+      this.#services.log.error({ err: error }, 'A conversation could not be recovered'),
+    );
+  }
+
+  async conversation(key: ConversationKey, caller: Caller): Promise<Conversation> {
+    const conversation = await this.#bindings.conversation(key);
+    requireAccess(conversation, caller);
+    return conversation;
+  }
+
+  agentsIn(scope: string, conversationId: string): Promise<string[]> {
+    return this.#bindings.agentsIn(scope, conversationId);
+  }
+
+  /** Accepts a message or an answer. The same idempotency key and input give the same run. */
+  async submit(submission: Submission): Promise<RunHandle> {
+    const { key, caller, input, idempotencyKey, traceparent } = submission;
+    const runId = idempotencyKey
+      ? this.#idempotentRunId(key, caller, idempotencyKey)
+      : `run-${randomBytes(16).toString('hex')}`;
+    const idempotency = idempotencyKey
+      ? { key: idempotencyKey, fingerprint: fingerprint(input) }
+      : undefined;
+    const earlier = idempotency && (await this.#bindings.holdingRun(runId));
+    const agent = await this.#services.agents.runnable(key.agentId);
+    const conversation = await this.conversation(key, caller);
+
+    // Nothing waits from here to the commit, so two submissions cannot both be first.
+    const { binding } = conversation;
+    if ((earlier ?? binding).state.runs.has(runId)) {
+      const original = handleOf(earlier ?? binding, runId);
+      if (original.run.request.idempotency?.fingerprint === idempotency?.fingerprint)
+        return original;
+      throw new EngineError(
+        'idempotency_conflict',
+        'This client_request_id was already used for a different request.',
+      );
+    }
+    if (this.#scheduler.closing) throw shuttingDown();
+    if (binding.state.closed) return this.submit(submission);
+
+    const request = { ...admit(conversation, submission), idempotency, traceparent };
+    if (input.kind === 'start' && input.onBusy === 'interrupt') void this.#cancelAll(binding);
+    const opening = openingFacts(conversation, agent, caller);
+    binding.commit(runId, [...opening, { type: 'accepted', request }]);
+    this.#scheduler.advance(binding);
+    return handleOf(binding, runId);
+  }
+
+  /** Another caller's run is not found, so its existence stays private. */
+  async find(runId: string, caller: Caller): Promise<RunHandle | undefined> {
+    const binding = await this.#bindings.holdingRun(runId);
+    const run = binding?.state.runs.get(runId);
+    return binding && run?.request.caller === caller.subject ? { binding, run } : undefined;
+  }
+
+  findByIdempotencyKey(key: ConversationKey, caller: Caller, idempotencyKey: string) {
+    return this.find(this.#idempotentRunId(key, caller, idempotencyKey), caller);
+  }
+
+  /** Resolves once the run has stopped and that is stored. */
+  async cancel({ binding, run }: RunHandle): Promise<void> {
+    await this.#scheduler.cancel(binding, run);
+    await binding.stored();
+  }
+
+  /** Returns the run that was under way, if there was one. */
+  async cancelActive(key: ConversationKey, caller: Caller): Promise<Run | undefined> {
+    const { binding } = await this.conversation(key, caller);
+    const run = binding.state.nextRun;
+    if (run) await this.cancel({ binding, run });
+    return run;
+  }
+
+  /** Starts a conversation with no message, and says whether it is new. */
+  async open(key: ConversationKey, caller: Caller): Promise<boolean> {
+    const agent = await this.#services.agents.runnable(key.agentId);
+    const conversation = await this.conversation(key, caller);
+    if (conversation.owner !== undefined || conversation.binding.state.header) return false;
+    conversation.binding.commit(null, openingFacts(conversation, agent, caller));
+    await conversation.binding.stored();
+    return true;
+  }
+
+  /**
+   * Stops the binding's runs and closes it, deleting nothing; the next message opens a new epoch.
+   * Says whether there was anything to close.
+   */
+  async clear(binding: Binding): Promise<boolean> {
+    if (!binding.state.header || binding.state.closed) return false;
+    const stopped = this.#cancelAll(binding);
+    if (binding.state.pause) abandonOpenCalls(binding, null, 'the conversation was cleared');
+    binding.commit(null, [{ type: 'closed' }]);
+    await stopped;
+    await binding.stored();
+    this.#services.pool.evict(binding.id);
+    return true;
+  }
+
+  /** Notes that a client has been sent this interrupt, and so may answer it without its id. */
+  markShown(binding: Binding, interruptId: string): void {
+    const { pause } = binding.state;
+    if (pause?.interrupt.interrupt_id !== interruptId || pause.shown) return;
+    binding.commit(null, [{ type: 'interrupt_shown' }]);
+  }
+
+  async close(graceMs: number): Promise<void> {
+    await this.#scheduler.close(graceMs);
+    await this.#bindings.close();
+  }
+
+  #cancelAll(binding: Binding): Promise<unknown> {
+    const runs = [...binding.state.unfinished];
+    return Promise.all(runs.map((run) => this.#scheduler.cancel(binding, run)));
+  }
+
+  /** It leaves out the epoch, so a retry finds its run even after the conversation is cleared. */
+  #idempotentRunId(key: ConversationKey, caller: Caller, idempotencyKey: string): string {
+    const parts = [key.scope, key.agentId, key.conversationId, caller.subject, idempotencyKey];
+    return `run-${this.#bindings.digest(...parts).slice(0, 32)}`;
+  }
+}
+
+function openingFacts(
+  { binding, owner }: Conversation,
+  agent: AgentVersion,
+  caller: Caller,
+): Fact[] {
+  if (binding.state.header) return [];
+  const header = {
+    owner: owner ?? caller.subject,
+    harnessId: agent.blueprint.harness.id,
+    profileId: agent.blueprint.harness.profile_id,
+    pinnedVersion: agent.source === 'api' ? agent.version : null,
+  };
+  return [{ type: 'opened', header }];
+}
+
+function handleOf(binding: Binding, runId: string): RunHandle {
+  const run = binding.state.runs.get(runId);
+  if (!run) throw new Error(`Binding ${binding.id} has no run ${runId}.`);
+  return { binding, run };
+}

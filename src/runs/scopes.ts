@@ -1,0 +1,25 @@
+import { randomUUID } from 'node:crypto';
+import type { Caller } from '../contract/caller.ts';
+import type { BindingAddress, FileNamespace } from '../store/store.ts';
+
+/** Everyone who may join the conversation shares one history. */
+export const SHARED_SCOPE = 'shared';
+
+/** Each caller has a history of their own. */
+export function callerScope(caller: Caller): string {
+  return `caller:${caller.subject}`;
+}
+
+/** A history for one request, which only a retry with the same idempotency key finds again. */
+export function oneOffScope(caller: Caller, idempotencyKey?: string | null): string {
+  return `once:${JSON.stringify([caller.subject, idempotencyKey ?? randomUUID()])}`;
+}
+
+export const SHARED_FILES = 'filesystem';
+
+/** Only a shared conversation's files have a name that a client can know in advance. */
+export function fileNamespace(address: BindingAddress): FileNamespace {
+  return address.scope === SHARED_SCOPE
+    ? [address.agentId, address.conversationId, SHARED_FILES]
+    : [address.agentId, address.bindingId, 'binding'];
+}

@@ -1,0 +1,165 @@
+import { hasCode } from '../contract/errors.ts';
+import { LIMITS } from '../contract/limits.ts';
+import type { AssistantMessage, Message, Recorded, ToolSpec } from '../contract/messages.ts';
+import type {
+  Method,
+  Replies,
+  RequestOf,
+  Turn,
+  WorkerRequest,
+} from '../contract/worker-protocol.ts';
+import { protocolViolation, type WorkerHandle } from '../placements/worker-handle.ts';
+import { pauseIfGated } from './gates.ts';
+import { limitReached, takeModelStep } from './model-step.ts';
+import type { RunContext } from './run-context.ts';
+import { ToolCalls } from './tool-calls.ts';
+
+/** Gives one worker one turn, and answers what it asks. The worker is trusted with none of it. */
+export class TurnHost {
+  readonly #context: RunContext;
+  readonly #calls: ToolCalls;
+  readonly #inFlight = new Set<Promise<unknown>>();
+  #stepping = false;
+  #internalCalls = 0;
+
+  constructor(context: RunContext) {
+    this.#context = context;
+    this.#calls = new ToolCalls(context);
+  }
+
+  /** Returns or throws only once nothing that the worker asked for is still under way. */
+  async run(worker: WorkerHandle): Promise<void> {
+    const { stop, binding } = this.#context;
+    try {
+      await worker.run(this.#turn(), (request) => this.#serve(request), stop.signal);
+      if (!binding.state.transcript.answered) {
+        throw protocolViolation('it finished before the model had answered');
+      }
+    } catch (error) {
+      if (hasCode(error, 'harness_event_invalid')) worker.kill(error);
+      // A step or call that a lost worker began can still finish, and its successor is given it.
+      if (!hasCode(error, 'worker_lost')) stop.abort(error);
+      throw error;
+    } finally {
+      await Promise.allSettled(this.#inFlight);
+    }
+  }
+
+  #turn(): Turn {
+    const { agent, model, binding } = this.#context;
+    const { messages, compaction, harnessState } = binding.state.transcript;
+    return {
+      systemPrompt: agent.systemPrompt,
+      tools: this.#engineTools(),
+      contextWindow: model.contextWindow,
+      history: messages.slice(compaction?.cutoff ?? 0),
+      compaction,
+      state: harnessState,
+    };
+  }
+
+  async #serve(request: WorkerRequest): Promise<Replies[Method]> {
+    const answer = this.#answer(request);
+    this.#inFlight.add(answer);
+    try {
+      return await answer;
+    } catch (error) {
+      const harnessCanRecover =
+        hasCode(error, 'file_refused') ||
+        (hasCode(error, 'context_overflow') && request.method === 'model.step');
+      if (!harnessCanRecover) this.#context.stop.abort(error);
+      throw error;
+    } finally {
+      this.#inFlight.delete(answer);
+    }
+  }
+
+  async #answer(request: WorkerRequest): Promise<Replies[Method]> {
+    const { binding, run, files } = this.#context;
+    switch (request.method) {
+      case 'model.step':
+        return this.#step(request);
+      case 'model.internal':
+        return this.#internal(request);
+      case 'tool.call':
+        return this.#calls.call(request.callId);
+      case 'tool.report':
+        return this.#calls.report(request.callId, request.text, request.isError);
+      case 'history.compact':
+        return this.#compact(request);
+      case 'state.save':
+        binding.commit(run.id, [{ type: 'harness_state', state: request.state }]);
+        return null;
+      case 'files.list':
+        return files.list();
+      case 'files.read':
+        return (await files.read(request.path)) ?? null;
+      case 'files.write':
+        await files.write(request.path, request.content);
+        return null;
+    }
+  }
+
+  async #step(request: RequestOf<'model.step'>): Promise<Recorded<AssistantMessage>> {
+    const context = this.#context;
+    const { transcript } = context.binding.state;
+    if (this.#stepping) throw protocolViolation('it asked for two steps at once');
+    if (transcript.answered) throw protocolViolation('it asked for a step after the answer');
+    // A session that was seeded up to an open step is given that step again, not a new one.
+    if (transcript.openStep) return transcript.openStep;
+
+    if (
+      request.nativeTools.some(({ name }) => context.toolset.tools.get(name)?.kind !== 'native')
+    ) {
+      throw protocolViolation('it offered a tool that its descriptor does not declare');
+    }
+    this.#stepping = true;
+    try {
+      await takeModelStep(context, {
+        system: request.system,
+        messages: this.#resolve(request.messages),
+        tools: [...request.nativeTools, ...this.#engineTools()],
+      });
+    } finally {
+      this.#stepping = false;
+    }
+    pauseIfGated(context);
+    return transcript.openStep ?? (transcript.messages.at(-1) as Recorded<AssistantMessage>);
+  }
+
+  async #internal({ system, messages }: RequestOf<'model.internal'>): Promise<string> {
+    const { services, model, stop } = this.#context;
+    if (++this.#internalCalls > LIMITS.stepsPerRun) {
+      throw limitReached(`${LIMITS.stepsPerRun} model steps`);
+    }
+    const request = { system, messages: this.#resolve(messages), tools: [] };
+    return (await services.gateway.generate(model, request, stop.signal)).text;
+  }
+
+  #compact({ summary, cutoff: asked }: RequestOf<'history.compact'>): null {
+    const { binding, run } = this.#context;
+    const { messages, compaction } = binding.state.transcript;
+    const cutoff = Math.max(asked, compaction?.cutoff ?? 0);
+    if (cutoff > messages.length || messages[cutoff]?.role === 'tool') {
+      throw protocolViolation('it cut the history in an impossible place');
+    }
+    binding.commit(run.id, [{ type: 'compacted', compaction: { summary, cutoff } }]);
+    return null;
+  }
+
+  #resolve(messages: (number | Message)[]): Message[] {
+    const recorded = this.#context.binding.state.transcript.messages;
+    return messages.map((item) => {
+      const message = typeof item === 'number' ? recorded[item] : item;
+      if (!message) throw protocolViolation('it named a message that does not exist');
+      return message;
+    });
+  }
+
+  #engineTools(): ToolSpec[] {
+    const { toolset, agent } = this.#context;
+    return [...toolset.tools.values()].flatMap((tool) =>
+      tool.kind !== 'native' && agent.policy.allows(tool) ? [tool.spec] : [],
+    );
+  }
+}

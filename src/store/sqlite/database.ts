@@ -1,0 +1,109 @@
+import { closeSync, fdatasync, openSync } from 'node:fs';
+import { DatabaseSync, type SQLInputValue } from 'node:sqlite';
+import { promisify } from 'node:util';
+import { migrate } from './migrations.ts';
+
+export interface Query<Row> {
+  all(...values: SQLInputValue[]): Row[];
+  get(...values: SQLInputValue[]): Row | undefined;
+  /** Returns the number of rows changed. */
+  run(...values: SQLInputValue[]): number;
+}
+
+interface Write {
+  apply(): void;
+  sync: boolean;
+  resolve(): void;
+  reject(error: unknown): void;
+}
+
+const flushToDisk = promisify(fdatasync);
+
+/** One SQLite file, owned by this process, with all writes of an event-loop turn in one commit. */
+export class Database {
+  readonly #db: DatabaseSync;
+  readonly #walFile: number;
+  readonly #begin: Query<never>;
+  readonly #commit: Query<never>;
+  readonly #syncs = new Set<Promise<void>>();
+  #batch: Write[] = [];
+
+  constructor(path: string) {
+    // Created here so that conversations are private to this user; SQLite's side files copy the mode.
+    closeSync(openSync(path, 'a', 0o600));
+    this.#db = new DatabaseSync(path);
+    try {
+      this.#db.exec('PRAGMA locking_mode = EXCLUSIVE');
+      this.#db.exec('PRAGMA journal_mode = WAL');
+      this.#db.exec('PRAGMA synchronous = NORMAL');
+      migrate(this.#db);
+    } catch (error) {
+      this.#db.close();
+      throw error;
+    }
+    this.#walFile = openSync(`${path}-wal`, 'r+');
+    this.#begin = this.query('BEGIN');
+    this.#commit = this.query('COMMIT');
+  }
+
+  query<Row = never>(sql: string): Query<Row> {
+    const statement = this.#db.prepare(sql);
+    return {
+      all: (...values) => statement.all(...values) as Row[],
+      get: (...values) => statement.get(...values) as Row | undefined,
+      run: (...values) => Number(statement.run(...values).changes),
+    };
+  }
+
+  /**
+   * Resolves once `apply` is committed, which a killed process cannot undo. With `sync` it also
+   * waits for the disk, off the main thread. If `apply` throws, its whole batch is rolled back.
+   */
+  write<Result>(apply: () => Result, sync: boolean): Promise<Result> {
+    return new Promise((resolve, reject) => {
+      let result: Result;
+      if (this.#batch.length === 0) setImmediate(() => this.#commitBatch());
+      this.#batch.push({
+        apply: () => (result = apply()),
+        sync,
+        resolve: () => resolve(result),
+        reject,
+      });
+    });
+  }
+
+  async close(): Promise<void> {
+    this.#commitBatch();
+    await Promise.all(this.#syncs);
+    closeSync(this.#walFile);
+    this.#db.close();
+  }
+
+  #commitBatch(): void {
+    const batch = this.#batch;
+    if (batch.length === 0) return;
+    this.#batch = [];
+    try {
+      this.#begin.run();
+      for (const write of batch) write.apply();
+      this.#commit.run();
+    } catch (error) {
+      if (this.#db.isOpen && this.#db.isTransaction) this.#db.exec('ROLLBACK');
+      for (const write of batch) write.reject(error);
+      return;
+    }
+    for (const write of batch) if (!write.sync) write.resolve();
+    const waiting = batch.filter((write) => write.sync);
+    if (waiting.length > 0) this.#resolveAfterSync(waiting);
+  }
+
+  #resolveAfterSync(writes: Write[]): void {
+    const sync = flushToDisk(this.#walFile)
+      .then(
+        () => writes.forEach((write) => write.resolve()),
+        (error: unknown) => writes.forEach((write) => write.reject(error)),
+      )
+      .finally(() => this.#syncs.delete(sync));
+    this.#syncs.add(sync);
+  }
+}

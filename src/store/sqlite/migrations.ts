@@ -1,0 +1,66 @@
+import type { DatabaseSync } from 'node:sqlite';
+
+/** Step N turns format N - 1 into format N. A released step is never edited. */
+export const MIGRATIONS: readonly string[] = [
+  `
+  CREATE TABLE log (
+    binding       INTEGER NOT NULL,
+    position      INTEGER NOT NULL,
+    run_id        TEXT,
+    at            INTEGER NOT NULL,
+    last_sequence INTEGER NOT NULL,
+    facts         TEXT,
+    events        TEXT,
+    PRIMARY KEY (binding, position)
+  ) STRICT, WITHOUT ROWID;
+
+  CREATE TABLE bindings (
+    number          INTEGER PRIMARY KEY,
+    binding_id      TEXT NOT NULL UNIQUE,
+    scope           TEXT NOT NULL,
+    conversation_id TEXT NOT NULL,
+    agent_id        TEXT NOT NULL,
+    epoch           INTEGER NOT NULL,
+    busy            INTEGER NOT NULL DEFAULT 0
+  ) STRICT;
+  CREATE INDEX bindings_by_conversation ON bindings (scope, conversation_id, agent_id, epoch);
+  CREATE INDEX busy_bindings ON bindings (busy) WHERE busy = 1;
+
+  CREATE TABLE runs (run_id TEXT PRIMARY KEY, binding INTEGER NOT NULL) STRICT, WITHOUT ROWID;
+
+  CREATE TABLE agent_versions (
+    agent_id TEXT NOT NULL,
+    version  INTEGER NOT NULL,
+    body     TEXT NOT NULL,
+    PRIMARY KEY (agent_id, version)
+  ) STRICT;
+
+  CREATE TABLE files (
+    namespace TEXT NOT NULL,
+    path      TEXT NOT NULL,
+    content   TEXT NOT NULL,
+    PRIMARY KEY (namespace, path)
+  ) STRICT;
+
+  CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
+  INSERT INTO settings VALUES ('secret', hex(randomblob(32)));
+  `,
+];
+
+/** Brings a database to the current format, all at once or not at all. */
+export function migrate(db: DatabaseSync, steps = MIGRATIONS): void {
+  const format = Number(db.prepare('PRAGMA user_version').get()?.user_version);
+  if (format > steps.length) {
+    throw new Error(
+      `its data has format ${format}, and this release reads up to format ${steps.length}. Upgrade harness-engine.`,
+    );
+  }
+  db.exec('BEGIN IMMEDIATE');
+  try {
+    for (const step of steps.slice(format)) db.exec(step);
+    db.exec(`PRAGMA user_version = ${steps.length}; COMMIT`);
+  } catch (error) {
+    db.exec('ROLLBACK');
+    throw error;
+  }
+}

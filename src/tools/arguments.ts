@@ -1,0 +1,18 @@
+import { Validator } from '@cfworker/json-schema';
+import { messageOf } from '../contract/errors.ts';
+import type { JsonObject } from '../contract/json.ts';
+
+/** Why the arguments do not fit the tool's JSON Schema, or undefined if they do. */
+export function argumentFault(schema: JsonObject, args: JsonObject): string | undefined {
+  try {
+    // The validator writes into the schema that it is given.
+    const { errors } = new Validator(structuredClone(schema), '2020-12').validate(args);
+    const deepest = errors.at(-1);
+    if (!deepest) return undefined;
+    const field = deepest.instanceLocation.slice(2);
+    if (deepest.keyword === 'false') return `${field}: the tool takes no such argument.`;
+    return field ? `${field}: ${deepest.error}` : deepest.error;
+  } catch (error) {
+    return `The tool's schema cannot be checked: ${messageOf(error)}`;
+  }
+}

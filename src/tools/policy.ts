@@ -1,0 +1,80 @@
+import { type Blueprint, BUILTIN, type Override, splitToolId } from '../contract/blueprint.ts';
+import { DECISIONS, type DecisionKind } from '../contract/interrupts.ts';
+
+export interface ToolIdentity {
+  /** An MCP server's id, or `builtin`. */
+  source: string;
+  tool: string;
+  kind: 'mcp' | 'form' | 'native';
+  /** Its server marks it as destructive. */
+  sensitive: boolean;
+}
+
+/**
+ * Which tools a run may use, and which need a person. Given several versions of an agent it takes
+ * the strictest answer, so a restriction in the latest one binds conversations on older ones.
+ */
+export class ToolPolicy {
+  readonly #versions: Blueprint['tools'][];
+  readonly #keep: Map<string, string[]>;
+
+  constructor(versions: Blueprint[], override?: Override) {
+    this.#versions = versions.map((version) => version.tools);
+    this.#keep = new Map(Object.entries(override?.keepTools ?? {}));
+  }
+
+  /** The MCP servers that have any tool allowed. */
+  get servers(): string[] {
+    const [first = [], ...others] = this.#versions.map(({ bindings }) =>
+      bindings.map((binding) => splitToolId(binding.tool_id).source),
+    );
+    return [...new Set(first)].filter(
+      (source) =>
+        source !== BUILTIN &&
+        this.#keep.get(source)?.length !== 0 &&
+        others.every((sources) => sources.includes(source)),
+    );
+  }
+
+  /** The tools of a server that an approval rule names one by one. */
+  namedInRules(server: string): string[] {
+    return this.#versions
+      .flatMap(({ approvals }) => approvals.map((rule) => splitToolId(rule.tool_id)))
+      .filter(({ source, tool }) => source === server && tool !== '*')
+      .map(({ tool }) => tool);
+  }
+
+  allows(identity: ToolIdentity): boolean {
+    if (identity.kind === 'native') return true;
+    if (this.#keep.get(identity.source)?.includes(identity.tool) === false) return false;
+    return this.#versions.every(({ bindings }) => findRule(bindings, identity));
+  }
+
+  /** The decisions open to a person, or undefined if the call need not wait for one. */
+  gate(identity: ToolIdentity): DecisionKind[] | undefined {
+    const gates = this.#versions
+      .map((tools) => gateIn(tools, identity))
+      .filter((decisions) => decisions.length > 0);
+    if (gates.length === 0) return undefined;
+    const shared = DECISIONS.filter((kind) => gates.every((gate) => gate.includes(kind)));
+    return shared.length > 0 ? shared : ['reject'];
+  }
+}
+
+function gateIn(tools: Blueprint['tools'], identity: ToolIdentity): readonly DecisionKind[] {
+  const rule = findRule(tools.approvals, identity);
+  if (rule) return rule.allowed_decisions;
+  if (identity.kind === 'form') return DECISIONS;
+  if (identity.kind === 'native' || tools.approval_policy === 'never') return [];
+  return tools.approval_policy === 'always' || identity.sensitive ? DECISIONS : [];
+}
+
+/** `builtin.*` leaves out a harness's own tools: nobody means to approve each `ls`. */
+function findRule<Rule extends { tool_id: string }>(
+  rules: Rule[],
+  { source, tool, kind }: ToolIdentity,
+): Rule | undefined {
+  const named = rules.findLast((rule) => rule.tool_id === `${source}.${tool}`);
+  if (named || kind === 'native') return named;
+  return rules.findLast((rule) => rule.tool_id === `${source}.*`);
+}
