@@ -66,8 +66,8 @@ function parseJson(bytes: Buffer): unknown {
     return JSON.parse(utf8.decode(bytes));
   } catch (error) {
     const msg = error instanceof SyntaxError ? 'JSON decode error' : 'The body is not UTF-8';
-    const position = /at position (\d+)/.exec(String(error))?.[1];
-    const loc = position ? ['body', Number(position)] : ['body'];
-    throw invalidRequest([{ type: 'json_invalid', loc, msg }]);
+    // The parser names no position when the fault is that the text ends.
+    const position = Number(/at position (\d+)/.exec(String(error))?.[1] ?? bytes.length);
+    throw invalidRequest([{ type: 'json_invalid', loc: ['body', position], msg }]);
   }
 }

@@ -19,6 +19,7 @@ import { createProviders, DEMO_PROVIDER, pickDefaultProvider } from '../models/p
 import { inProcessPlacement } from '../placements/in-process.ts';
 import type { Placement } from '../placements/placement.ts';
 import { processPlacement } from '../placements/process.ts';
+import { bundleWorker } from '../placements/worker-bundle.ts';
 import { type PoolSettings, WorkerPool } from '../placements/worker-pool.ts';
 import { Runs } from '../runs/runs.ts';
 import { openSqliteStore } from '../store/sqlite/sqlite-store.ts';
@@ -48,8 +49,7 @@ const SHUTDOWN_GRACE_MS = 10_000;
 /** Wires the parts together and listens. */
 export async function serve(options: ServeOptions) {
   const { env, log, placement } = options;
-  if (env.MONGODB_URI)
-    throw new Error('MONGODB_URI is set, but this release stores data only in SQLite.');
+  refuseUnsupported(env);
   mkdirSync(options.dataDir, { recursive: true, mode: 0o700 });
   const access = readAccess(env, options.host, options.dataDir);
 
@@ -62,6 +62,7 @@ export async function serve(options: ServeOptions) {
     pickDefaultProvider(providers, env) ?? (usingExamples ? DEMO_PROVIDER : undefined);
   let config = loadConfig(configFile, env, providerNames);
 
+  const launcher = options.launcher ?? (await createPlacement(placement));
   const store = openSqliteStore(join(options.dataDir, 'engine.db'));
   const catalog = buildCatalog(placement);
   const broker = new ToolBroker(log);
@@ -79,8 +80,6 @@ export async function serve(options: ServeOptions) {
     providerNames,
     hasServer: (id) => broker.hasServer(id),
   });
-  const launcher =
-    options.launcher ?? (placement === 'process' ? processPlacement() : inProcessPlacement());
   const pool = new WorkerPool(launcher, DEFAULT_HARNESS, () => poolSettings(config, placement));
   const runs = new Runs(store, { agents, gateway, broker, pool, files: store.files, log });
 
@@ -136,6 +135,20 @@ export async function serve(options: ServeOptions) {
     id: providers.get(defaultProvider)?.defaultModel,
   };
   return { url, access, agents, pool, configFile, usingExamples, defaultModel, close };
+}
+
+/** Ignoring these would put data, or identity checks, somewhere the operator does not expect. */
+function refuseUnsupported(env: Environment): void {
+  if (env.MONGODB_URI) {
+    throw new Error('MONGODB_URI is set, but this release stores data only in SQLite.');
+  }
+  if (!/^(|0|false|no|off)$/i.test(env.HARNESS_ENGINE_CAIPE ?? '')) {
+    throw new Error('HARNESS_ENGINE_CAIPE is set, but this release runs only standalone.');
+  }
+}
+
+async function createPlacement(kind: ExecutionMode): Promise<Placement> {
+  return kind === 'process' ? processPlacement(await bundleWorker()) : inProcessPlacement();
 }
 
 function poolSettings({ limits }: Config, placement: ExecutionMode): PoolSettings {

@@ -1,14 +1,12 @@
 import { spawn } from 'node:child_process';
 import type { Duplex } from 'node:stream';
-import { fileURLToPath } from 'node:url';
 import { readLines, writeLine } from '../worker/channel.ts';
 import type { Placement } from './placement.ts';
 
-const WORKER_ENTRY = fileURLToPath(new URL('../worker/main.ts', import.meta.url));
 const STDERR_TAIL_CHARS = 2000;
 
 /** One child process for each worker, with an empty environment and a socket as its only channel. */
-export function processPlacement(entry = WORKER_ENTRY): Placement {
+export function processPlacement(entry: string): Placement {
   return {
     launch(harnessId, listener) {
       const child = spawn(process.execPath, [entry, harnessId], {

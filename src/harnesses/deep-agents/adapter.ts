@@ -4,7 +4,7 @@ import type { HarnessAdapter } from '../../contract/adapter.ts';
 import { brokerMiddleware, summarizingMiddleware } from './engine-middleware.ts';
 import { EngineFiles } from './engine-files.ts';
 import { GatewayModel } from './gateway-model.ts';
-import { Session, sessionOf } from './session.ts';
+import { currentSession, Session } from './session.ts';
 import { TOOL_DESCRIPTIONS } from './tool-wording.ts';
 
 /** Deep Agents drops a part of its own when it is given middleware of the same name. */
@@ -15,7 +15,7 @@ const graph = createDeepAgent({
   model: new GatewayModel(),
   middleware: [
     createFilesystemMiddleware({
-      backend: (runtime) => new EngineFiles(sessionOf(runtime).ask),
+      backend: () => new EngineFiles(currentSession().ask),
       tools: ['ls', 'read_file', 'write_file', 'edit_file', 'glob', 'grep'],
       customToolDescriptions: TOOL_DESCRIPTIONS,
     }),

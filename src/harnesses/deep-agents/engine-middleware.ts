@@ -1,9 +1,9 @@
 import { SystemMessage, ToolMessage } from '@langchain/core/messages';
 import { type Command, isCommand } from '@langchain/langgraph';
 import { createSummarizationMiddleware, StateBackend } from 'deepagents';
-import { createMiddleware } from 'langchain';
+import { createMiddleware, ToolInvocationError } from 'langchain';
 import { messageOf } from '../../contract/errors.ts';
-import { type Session, sessionOf, type Todo } from './session.ts';
+import { currentSession, type Session, type Todo } from './session.ts';
 import { reword } from './tool-wording.ts';
 
 const { name, stateSchema } = createSummarizationMiddleware({ backend: new StateBackend() });
@@ -13,7 +13,7 @@ export const summarizingMiddleware = createMiddleware({
   name,
   stateSchema,
   wrapModelCall(request, handler) {
-    const { turn, model, summarizer } = sessionOf(request.runtime);
+    const { turn, model, summarizer } = currentSession();
     const prompt = [turn.systemPrompt, request.systemMessage.text].filter(Boolean).join('\n\n');
     const forThisTurn = {
       ...request,
@@ -31,12 +31,12 @@ export const brokerMiddleware = createMiddleware({
   name: 'BrokerMiddleware',
 
   async wrapModelCall(request, handler) {
-    await sessionOf(request.runtime).recordShortening(request.state.messages, request.messages);
+    await currentSession().recordShortening(request.state.messages, request.messages);
     return handler(request);
   },
 
   async wrapToolCall(request, handler) {
-    const session = sessionOf(request.runtime);
+    const session = currentSession();
     const { ask, messages } = session;
     const { id: callId = '', name: tool } = request.toolCall;
 
@@ -59,7 +59,9 @@ async function runNativeTool(
   try {
     output = await run();
   } catch (error) {
-    return reword(tool, `Error: ${messageOf(error)}`, true);
+    // The wrapper's own message holds a stack trace.
+    const cause = ToolInvocationError.isInstance(error) ? error.toolError : error;
+    return reword(tool, `Error: ${messageOf(cause)}`, true);
   }
   if (!isCommand(output)) return reword(tool, output.text, output.status === 'error');
 

@@ -1,4 +1,5 @@
 import { type BaseMessage, HumanMessage } from '@langchain/core/messages';
+import { getConfig } from '@langchain/langgraph';
 import { createSummarizationMiddleware } from 'deepagents';
 import type { AskEngine } from '../../contract/adapter.ts';
 import type { Turn } from '../../contract/worker-protocol.ts';
@@ -76,8 +77,9 @@ export class Session {
   }
 }
 
-export function sessionOf(runtime: object): Session {
-  return (runtime as { configurable: { session: Session } }).configurable.session;
+/** The session whose turn the shared graph is running here. */
+export function currentSession(): Session {
+  return getConfig().configurable?.session;
 }
 
 function summaryMessage(content: string): HumanMessage {

@@ -1,0 +1,109 @@
+import { rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { loadConfig } from '../../src/config/config.ts';
+import { startEngine } from '../support/engine.ts';
+import { temporaryFolder } from '../support/loopback.ts';
+import { say } from '../support/model-server.ts';
+
+function load(content, env = {}) {
+  const file = join(temporaryFolder(), 'agents.yaml');
+  writeFileSync(file, content);
+  return loadConfig(file, env, ['openai']);
+}
+
+const SERVER = 'mcp_servers:\n  - {id: tracker, command: node}\n';
+const agentWith = (line) => `${SERVER}agents:\n  - id: a\n    ${line}\n`;
+
+test.each([
+  [agentWith('interupt_on: {}'), 'agents.yaml:5: agents[0].interupt_on: is not a known setting'],
+  [
+    agentWith('interrupt_on:\n      tracker:\n        close:'),
+    ':7: agents[0].interrupt_on.tracker.close: must be true, false or',
+  ],
+  [
+    agentWith('interrupt_on: {trackr: {close: true}}'),
+    ':5: agents[0].interrupt_on.trackr: names no entry of mcp_servers',
+  ],
+  [
+    agentWith('interrupt_on: {builtin: {write_fle: true}}'),
+    ':5: agents[0].interrupt_on.builtin.write_fle: must be one of',
+  ],
+  [
+    agentWith('allowed_tools: {tracker: close}'),
+    ':5: agents[0].allowed_tools.tracker: must be true, false or a list',
+  ],
+  [agentWith('model: gpt'), ':5: agents[0].model: must be a mapping'],
+  [agentWith('model: {provider: other}'), ':5: agents[0].model.provider: must be one of: openai'],
+  [
+    agentWith('execution_harness_id: other'),
+    ':5: agents[0].execution_harness_id: must be one of: dynamic_agents',
+  ],
+  [agentWith('skills: [one]'), ':5: agents[0].skills: is not supported'],
+  [agentWith('builtin_tools: {wait: {}}'), ':5: agents[0].builtin_tools.wait: is not supported'],
+  [agentWith('enabled: maybe'), ':5: agents[0].enabled: must be true or false'],
+  [agentWith('id: b'), 'agents.yaml:5: Map keys must be unique'],
+  ['agents:\n  - name: A', ':2: agents[0].id: is required'],
+  ['agents:\n  - id: a\n  - id: a', ":3: agents[1].id: 'a' is used twice"],
+  ['agents:\n\t- id: a', 'agents.yaml:2: Tabs are not allowed'],
+  [
+    'mcp_servers:\n  - id: a\n    endpoint: http://localhost/mcp',
+    ':3: mcp_servers[0].endpoint: has no effect with transport: stdio',
+  ],
+  ['limits:\n  max_workers: 0', ':2: limits.max_workers: must be a whole number from 1'],
+  ['# nothing yet\n', 'the file is empty'],
+  [Buffer.from('\ufeffagents: []', 'utf16le'), 'it is not UTF-8'],
+  [`agents: ${'['.repeat(5000)}${']'.repeat(5000)}`, 'agents.yaml'],
+])('a mistake names its place: %#', (content, message) => {
+  expect(() => load(content)).toThrow(message);
+});
+
+test('a file saved on Windows, or as JSON, reads the same', () => {
+  const yaml =
+    'agents:\n  - id: a\n    enabled: false\n    system_prompt: |\n      One\n      Two\n';
+  const json = JSON.stringify(
+    { agents: [{ id: 'a', enabled: false, system_prompt: 'One\nTwo\n', skills: [], model: null }] },
+    null,
+    '\t',
+  );
+  expect(load(`\ufeff${yaml.replaceAll('\n', '\r\n')}`)).toEqual(load(yaml));
+  expect(load(json)).toEqual(load(yaml));
+});
+
+test('values stay as typed, and variables are filled in once', () => {
+  const { servers, agents } = load(
+    `mcp_servers:
+  - id: s
+    command: run
+    args: [1.10, 007, no, "\${SET}", "\${EMPTY:-x}", "\${UNSET:-y}", "\${UNSET}"]
+agents:
+  - &base {id: 1, enabled: "\${ON:-yes}", model_id: 4.10}
+  - {<<: *base, id: 2}`,
+    { SET: '${EMPTY}: [', EMPTY: '' },
+  );
+  expect(servers[0].args).toEqual(['1.10', '007', 'no', '${EMPTY}: [', '', 'y', '']);
+  expect(agents[1]).toMatchObject({ enabled: true, blueprint: { id: '2', model: { id: '4.10' } } });
+});
+
+test('a running server follows the file, and keeps its last good config', async () => {
+  const engine = await startEngine({ script: () => say('Ok') });
+  const promptInUse = async () => {
+    await engine.turn('Hi');
+    return engine.model.requests.at(-1).messages[0].content.split('\n')[0];
+  };
+  await engine.turn('Hi');
+  await engine.reconfigure({ agent: { system_prompt: 'Second' } });
+  expect(await promptInUse()).toBe('Second');
+
+  writeFileSync(engine.configFile, 'agents:\n  - id: helper\n    sytem_prompt: Third');
+  await expect.poll(() => engine.logs.join('')).toContain('config.yaml:3: agents[0].sytem_prompt');
+  rmSync(engine.configFile);
+  await expect.poll(() => engine.logs.join('')).toContain('cannot be read');
+  expect(await promptInUse()).toBe('Second');
+
+  await engine.reconfigure({ agent: { enabled: false } });
+  expect(await engine.chat('start', { message: 'Hi' })).toMatchObject({
+    status: 409,
+    code: 'agent_not_runnable',
+  });
+});
