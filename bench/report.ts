@@ -38,13 +38,13 @@ function columnsFor(workloadNames: string[]): Column[] {
   const columns = workloadNames.map((name): Column => ({
     title: name,
     decimals: 1,
-    read: ({ workloads }) => workloads.get(name)!.cpuMsPerTurn,
+    read: ({ workloads }) => workloads.get(name)?.cpuMsPerTurn ?? NaN,
   }));
   if (workloadNames.includes('new')) {
     columns.push({
       title: 'First token p50 (new), ms',
       decimals: 1,
-      read: ({ workloads }) => workloads.get('new')!.firstTokenP50Ms,
+      read: ({ workloads }) => workloads.get('new')?.firstTokenP50Ms ?? NaN,
     });
   }
   columns.push({

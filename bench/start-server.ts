@@ -48,7 +48,7 @@ export async function startServer(commandFor: (site: Site) => Command): Promise<
   process.once('exit', cleanUp);
 
   const server: Server = {
-    pid: child.pid!,
+    pid: Number(child.pid),
     url: `http://127.0.0.1:${port}`,
     logTail: () => readFileSync(logFile, 'utf8').slice(-LOG_TAIL_LENGTH),
     async [Symbol.asyncDispose]() {

@@ -66,7 +66,7 @@ function comparable(frames) {
 function expectedBody({ status, body }) {
   const json = withoutGeneratedIds(JSON.parse(body));
   if (status !== 422) return json;
-  const detail = json.detail.map(({ input: _, ...fault }) =>
+  const detail = json.detail.map(({ input: _input, ...fault }) =>
     fault.type === 'json_invalid' ? { ...fault, ctx: undefined } : fault,
   );
   return { detail };
@@ -149,7 +149,7 @@ describe.each(TARGETS)('$harness, $placement', ({ harness, placement }) => {
     await replay(engine.server.url, run.steps);
 
     const mcpCalls = run.mcp_calls.map((call) => `${call.name} ${JSON.stringify(call.arguments)}`);
-    expect(engine.tracker.calls.toSorted()).toEqual(mcpCalls.toSorted());
+    expect(engine.tracker.sortedCalls()).toEqual(mcpCalls.toSorted());
     // The failing model was retried there, and is not here.
     const requests = run.model_requests.slice(0, file === 'model-500.json' ? 1 : undefined);
     expect(engine.model.requests.map(conversationIn)).toEqual(requests.map(conversationIn));

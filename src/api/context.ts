@@ -20,7 +20,7 @@ export interface ApiServices {
   corsOrigins: string[];
   /** Each `invoke` joins its conversation's history instead of starting afresh. */
   persistInvokes: boolean;
-  heartbeatSeconds(): number;
+  heartbeatSeconds: () => number;
   log: Log;
 }
 

@@ -9,7 +9,7 @@ import { clientGone } from './request.ts';
 export interface StreamOptions extends RunHandle {
   after: number;
   /** A failure of the stream itself comes as a `run.failed` that has no sequence number. */
-  encode(event: RunEvent | EventDraft): string;
+  encode: (event: RunEvent | EventDraft) => string;
   cacheControl: string;
 }
 

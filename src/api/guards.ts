@@ -63,7 +63,11 @@ export function requireSignIn(authenticate: Authenticate): MiddlewareHandler<Api
 /** A backend that holds the server's token may say which of its users it acts for. */
 function namedUser(c: ApiContext): Caller | undefined {
   const { 'x-user-context': context, 'x-harness-engine-subject': subject } = c.env.incoming.headers;
-  if (typeof context === 'string') return readUserContext(context);
+  if (typeof context === 'string') {
+    const user = readUserContext(context);
+    if (!user) throw refusal(400, { detail: 'Malformed X-User-Context header' });
+    return user;
+  }
   if (subject === '') throw new EngineError('unauthenticated', 'Missing caller subject');
   return typeof subject === 'string' ? vouchedUser(subject, false) : undefined;
 }

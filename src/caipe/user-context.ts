@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { vouchedUser } from '../auth/authenticator.ts';
 import type { Caller } from '../contract/caller.ts';
-import { EngineError } from '../contract/errors.ts';
 import { parseJsonObject } from '../contract/json.ts';
 
 const userContextSchema = z.object({
@@ -11,9 +10,8 @@ const userContextSchema = z.object({
 });
 
 /** Reads `X-User-Context`, which is base64 JSON. Believe it only from a holder of the server's token. */
-export function readUserContext(header: string): Caller {
+export function readUserContext(header: string): Caller | undefined {
   const json = parseJsonObject(Buffer.from(header, 'base64').toString());
   const { data: user } = userContextSchema.safeParse(json);
-  if (!user) throw new EngineError('malformed_identity', 'Malformed X-User-Context header');
-  return vouchedUser(user.sub || user.email, user.is_admin ?? false);
+  return user && vouchedUser(user.sub || user.email, user.is_admin ?? false);
 }

@@ -103,7 +103,8 @@ export async function serve(options: ServeOptions) {
     persistInvokes: env.INVOKE_PERSIST_HISTORY?.toLowerCase() === 'true',
     heartbeatSeconds: () => config.limits.heartbeat_seconds,
   });
-  const server = createServer(getRequestListener(app.fetch));
+  const handleRequest = getRequestListener(app.fetch);
+  const server = createServer((request, response) => void handleRequest(request, response));
   const url = await listen(server, options).catch(async (error: unknown) => {
     await store.close();
     throw error;

@@ -7,7 +7,6 @@ interface ErrorKind {
 /** Codes are public: clients branch on them, so one is never renamed or reused. */
 const ERROR_KINDS = {
   invalid_request: { status: 422 },
-  malformed_identity: { status: 400 },
   unsupported_setting: { status: 400 },
   request_too_large: { status: 413 },
   unauthenticated: { status: 401 },
@@ -21,7 +20,6 @@ const ERROR_KINDS = {
   agent_revision_conflict: { status: 409 },
   harness_unknown: { status: 422 },
   harness_validation_stale: { status: 409 },
-  harness_capability_unsupported: { status: 409 },
 
   run_not_found: { status: 404 },
   conversation_not_found: { status: 404 },

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { EventValidator } from './event-validator.ts';
 import { isTerminal } from './events.ts';
@@ -57,7 +57,7 @@ test('refuses an empty delta and an oversized event', () => {
   );
 });
 
-test('what it lets through has at most one terminal, at the end, and is accepted on replay', () => {
+test('what it lets through has at most one terminal, at the end, and is accepted on replay', async () => {
   const steps = [
     'run.started',
     'content.delta',
@@ -77,5 +77,5 @@ test('what it lets through has at most one terminal, at the end, and is accepted
     expect(accepted.slice(0, -1).filter(isTerminal)).toEqual([]);
     expect(accepted.filter((draft) => !accepts(replay, draft))).toEqual([]);
   });
-  fc.assert(property, { seed: 1, numRuns: 500 });
+  await fc.assert(property, { seed: 1, numRuns: 500 });
 });

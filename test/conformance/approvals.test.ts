@@ -38,7 +38,7 @@ describe.each(TARGETS)('$harness, $placement', (target) => {
     );
     expect((await engine.resume(paused, answer)).end).toBe('run.completed');
 
-    expect(engine.tracker.calls.toSorted()).toEqual([
+    expect(engine.tracker.sortedCalls()).toEqual([
       'close_issue {"id":1}',
       'close_issue {"id":20}',
       'get_issue {"id":9}',

@@ -105,7 +105,7 @@ describe.each(TARGETS)('kill -9: $harness, $placement', (target) => {
     await expect.poll(() => engine.tracker.calls).toHaveLength(1);
 
     await engine.crashAndRestart();
-    engine.tracker.hold = undefined;
+    engine.tracker.hold = Promise.resolve();
     const paused = await engine.follow(runId);
     expect(paused.of('tool.completed')).toMatchObject([{ outcome: 'unknown' }]);
     expect(historyOf(engine.model.requests[1]).at(-1)).toContain(

@@ -31,7 +31,7 @@ describe.each(MODELS)('$provider over $path', ({ path, id, provider, variable })
     expect(run).toMatchObject({ end: 'run.completed', text: 'Let me look.Slow.' });
     expect(run.of('reasoning.delta')).toEqual([{ text: 'Hmm.' }]);
     expect(run.of('usage.updated').at(-1).usage).toEqual({ input_tokens: 22, output_tokens: 14 });
-    expect(engine.tracker.calls.toSorted()).toEqual(['broken {}', 'get_issue {"id":7}']);
+    expect(engine.tracker.sortedCalls()).toEqual(['broken {}', 'get_issue {"id":7}']);
 
     const { headers, ...second } = engine.model.requests[1];
     expect(second).toMatchObject({ path, model: id, stream: true });

@@ -24,9 +24,15 @@ const TOOLS = {
   },
 };
 
-/** An MCP server on the real SDK, over Streamable HTTP. A call waits for `hold`, if that is set. */
+/** An MCP server on the real SDK, over Streamable HTTP. Each call waits for `hold`. */
 export async function startTracker() {
-  const tracker = { calls: [], headers: [], hold: undefined };
+  const calls: string[] = [];
+  const tracker = {
+    calls,
+    sortedCalls: () => calls.toSorted(),
+    headers: [],
+    hold: Promise.resolve(),
+  };
 
   const handler = createMcpHandler(
     () => {

@@ -79,7 +79,8 @@ async function collectReply(
       case 'finish': {
         const { unified, raw } = part.finishReason;
         // The SDK reports a finish of its own making when a stream simply ends.
-        if (unified === 'error' || (unified === 'other' && raw === undefined)) break;
+        const madeUp = unified === 'interrupted' || (unified === 'other' && raw === undefined);
+        if (madeUp || unified === 'error') break;
         reply.reasoning = [...reasoning.values()];
         reply.cutShort = unified === 'length' || unified === 'content-filter';
         reply.usage = {

@@ -1,0 +1,56 @@
+import { defineConfig } from 'oxlint';
+
+/** Imports point down this list. Folders on one line may import each other. */
+const LAYERS = [
+  ['cli', 'client', 'config'],
+  ['api'],
+  ['caipe'],
+  ['runs', 'agents'],
+  ['models', 'tools', 'files'],
+  ['placements', 'worker', 'harnesses'],
+  ['store', 'auth', 'telemetry'],
+  ['contract'],
+];
+
+/** Each vendor's SDK stays inside one folder. */
+const VENDORS = {
+  'harnesses/deep-agents': ['deepagents', 'langchain', '@langchain/**'],
+  'models/providers': ['@ai-sdk/**'],
+  'tools/mcp': ['@modelcontextprotocol/**'],
+  'store/sqlite': ['node:sqlite'],
+};
+
+function importRules(folder: string) {
+  const level = LAYERS.findIndex((layer) => layer.includes(folder.split('/')[0] ?? ''));
+  const above = LAYERS.slice(0, level).flat();
+  const foreignSdks = Object.entries(VENDORS).flatMap(([home, sdks]) =>
+    home === folder ? [] : sdks,
+  );
+  const patterns = [
+    { regex: `^(\\.\\./)+(${above.join('|')})/`, message: 'Imports point down the layers.' },
+    { group: foreignSdks, message: "A vendor's SDK is imported only in its own folder." },
+  ];
+  return {
+    files: [`src/${folder}/**`],
+    rules: { 'no-restricted-imports': ['error', { patterns }] },
+  };
+}
+
+export default defineConfig({
+  plugins: ['typescript', 'unicorn', 'oxc', 'import', 'vitest'],
+  categories: { correctness: 'error' },
+  rules: {
+    eqeqeq: 'error',
+    'no-shadow': 'error',
+    'import/no-cycle': 'error',
+    'typescript/no-explicit-any': 'error',
+    'typescript/no-non-null-assertion': 'error',
+    'typescript/no-misused-promises': 'error',
+    'typescript/switch-exhaustiveness-check': [
+      'error',
+      { considerDefaultExhaustiveForUnions: true },
+    ],
+    'vitest/valid-expect': ['error', { maxArgs: 2 }],
+  },
+  overrides: [...LAYERS.flat(), ...Object.keys(VENDORS)].map(importRules),
+});
