@@ -19,12 +19,15 @@ export class ConfigError extends Error {}
 /** A YAML file that remembers where its fields were written. */
 export class YamlSource {
   readonly #file: string;
+  readonly #text: string;
   readonly #lines = new LineCounter();
   readonly #document: Document;
 
   constructor(file: string, text: string) {
     this.#file = file;
-    this.#document = parseDocument(text, {
+    // YAML counts a lone carriage return as a line break, and this parser does not.
+    this.#text = text.replaceAll(/\r\n?/g, '\n');
+    this.#document = parseDocument(this.#text, {
       lineCounter: this.#lines,
       prettyErrors: false,
       schema: 'failsafe',
@@ -32,7 +35,9 @@ export class YamlSource {
       merge: true,
     });
     const [error] = this.#document.errors;
-    if (error) throw new ConfigError(`${this.#place(error.pos[0])}: ${error.message}`);
+    if (error) {
+      throw new ConfigError(this.#report(error.pos[0], `not valid YAML or JSON: ${error.message}`));
+    }
   }
 
   /** The data, with `${NAME}` and `${NAME:-default}` filled in from the environment. */
@@ -59,13 +64,20 @@ export class YamlSource {
   error(faults: Fault[]): ConfigError {
     const lines = faults.map(({ path, message }) => {
       const field = path.map((key) => (typeof key === 'number' ? `[${key}]` : `.${String(key)}`));
-      return `${this.#place(this.#offsetOf(path))}: ${field.join('').slice(1) || 'the file'}: ${message}`;
+      return this.#report(
+        this.#offsetOf(path),
+        `${field.join('').slice(1) || 'the file'}: ${message}`,
+      );
     });
     return new ConfigError(lines.join('\n'));
   }
 
-  #place(offset: number): string {
-    return `${this.#file}:${this.#lines.linePos(offset).line}`;
+  #report(offset: number, message: string): string {
+    const { line } = this.#lines.linePos(offset);
+    const text = this.#text.slice(this.#lines.lineStarts[line - 1], this.#lines.lineStarts[line]);
+    // Text pasted from a web page can hold these, and they look just like spaces.
+    const hint = text.includes('\u00a0') ? ' (this line holds a no-break space)' : '';
+    return `${this.#file}:${line}: ${message}${hint}`;
   }
 
   /** Where the field is written, or else the nearest thing that holds it. */

@@ -42,10 +42,11 @@ test.each([
   [agentWith('skills: [one]'), ':5: agents[0].skills: is not supported'],
   [agentWith('builtin_tools: {wait: {}}'), ':5: agents[0].builtin_tools.wait: is not supported'],
   [agentWith('enabled: maybe'), ':5: agents[0].enabled: must be true or false'],
-  [agentWith('id: b'), 'agents.yaml:5: Map keys must be unique'],
+  [agentWith('id: b'), 'agents.yaml:5: not valid YAML or JSON: Map keys must be unique'],
   ['agents:\n  - name: A', ':2: agents[0].id: is required'],
   ['agents:\n  - id: a\n  - id: a', ":3: agents[1].id: 'a' is used twice"],
-  ['agents:\n\t- id: a', 'agents.yaml:2: Tabs are not allowed'],
+  ['agents:\n\t- id: a', 'agents.yaml:2: not valid YAML or JSON: Tabs are not allowed'],
+  [agentWith('name:\u00a0A'), 'no-break space'],
   [
     'mcp_servers:\n  - id: a\n    endpoint: http://localhost/mcp',
     ':3: mcp_servers[0].endpoint: has no effect with transport: stdio',
@@ -67,6 +68,7 @@ test('a file saved on Windows, or as JSON, reads the same', () => {
     '\t',
   );
   expect(load(`\ufeff${yaml.replaceAll('\n', '\r\n')}`)).toEqual(load(yaml));
+  expect(load(yaml.replaceAll('\n', '\r'))).toEqual(load(yaml));
   expect(load(json)).toEqual(load(yaml));
 });
 
