@@ -66,6 +66,15 @@ describe.each(STORES)('$name', ({ open }) => {
     expect(await log.findBusy()).toEqual([]);
   });
 
+  test('a write that throws fails alone', async () => {
+    const log = openStore().log();
+    const append = (epoch, opensRun) =>
+      log.append(`b${epoch}`, entry(1), { opensBinding: address(epoch), opensRun });
+    const results = await Promise.allSettled([append(0, true), append(1, true), append(2, false)]);
+    expect(results.map((result) => result.status)).toEqual(['fulfilled', 'rejected', 'fulfilled']);
+    expect((await log.readFacts('b1')).head).toBe(0);
+  });
+
   test('the indexes find a run, the busy bindings and the latest epoch', async () => {
     const log = openStore().log();
     await log.append('b0', entry(1), { opensBinding: address(0), opensRun: true, busy: true });

@@ -19,7 +19,7 @@ export interface StreamOptions extends RunHandle {
  */
 export async function streamRun(
   c: ApiContext,
-  { heartbeatSeconds, log }: ApiServices,
+  { heartbeatSeconds, runs, log }: ApiServices,
   { binding, run, after, encode, cacheControl }: StreamOptions,
 ): Promise<Response> {
   // Web streams would cost more for each delta than all the rest of its way.
@@ -38,6 +38,8 @@ export async function streamRun(
 
   try {
     for await (const events of binding.follow(run, after, signal)) {
+      const last = events.at(-1);
+      if (last?.event_type === 'run.paused') await runs.markShown(binding, last.data.interrupt_id);
       const text = events.map(encode).join('');
       if (text === '') continue;
       heartbeat.refresh();

@@ -85,6 +85,7 @@ export async function serve(options: ServeOptions) {
 
   function apply(next: Config): void {
     config = next;
+    for (const warning of config.warnings) log.warn(warning);
     agents.configure(config.agents);
     broker.configure(config.servers);
     pool.refill();

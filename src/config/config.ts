@@ -16,6 +16,7 @@ export interface Config {
   servers: McpServerConfig[];
   contextWindows: Map<string, number>;
   limits: ConfigDocument['limits'];
+  warnings: string[];
 }
 
 const POLL_MS = 250;
@@ -47,6 +48,7 @@ export function loadConfig(file: string, env: Environment, providers: string[]):
       .map((server) => toServerConfig(server, dirname(resolve(file)))),
     contextWindows: new Map(windows),
     limits: document.limits,
+    warnings: source.warnings,
   };
 }
 

@@ -26,7 +26,10 @@ const serverSchema = mapping({
     .regex(/^[\w-]{1,64}$/, 'may hold only letters, digits, _ and -')
     .refine((id) => id !== BUILTIN, 'is reserved'),
   transport: z.enum(['stdio', 'http'], 'must be stdio or http').default('stdio'),
-  endpoint: z.url({ protocol: /^https?$/, error: 'must be an http or https URL' }).optional(),
+  endpoint: z
+    .url({ protocol: /^https?$/, error: 'must be an http or https URL' })
+    .refine((url) => !/^\w+:\/\/[^/]*@/.test(url), 'cannot hold a user or password; use headers')
+    .optional(),
   headers: textMap,
   command: z.string().min(1).optional(),
   args: z.array(z.string()).default([]),

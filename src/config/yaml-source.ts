@@ -13,11 +13,14 @@ import { nestsTooDeeply } from '../contract/json.ts';
 import { LIMITS } from '../contract/limits.ts';
 import type { Fault } from './schema.ts';
 
+const VARIABLE = /\$\$\{|\$\{(\w+)(?::-([^}]*))?\}/g;
+
 /** Its message has one line for each mistake, as `file:line: field: what is wrong`. */
 export class ConfigError extends Error {}
 
 /** A YAML file that remembers where its fields were written. */
 export class YamlSource {
+  readonly warnings: string[] = [];
   readonly #file: string;
   readonly #text: string;
   readonly #lines = new LineCounter();
@@ -40,15 +43,18 @@ export class YamlSource {
     }
   }
 
-  /** The data, with `${NAME}` and `${NAME:-default}` filled in from the environment. */
+  /** The data, with `${NAME}` and `${NAME:-default}` filled in, and `$${` standing for `${`. */
   read(env: Record<string, string | undefined>): unknown {
     visit(this.#document, {
-      Scalar(role, node) {
+      Scalar: (role, node) => {
         if (role === 'key' || typeof node.value !== 'string') return;
-        node.value = node.value.replaceAll(
-          /\$\{(\w+)(?::-([^}]*))?\}/g,
-          (_match, name: string, fallback = '') => env[name] ?? fallback,
-        );
+        node.value = node.value.replaceAll(VARIABLE, (match, name?: string, fallback?: string) => {
+          if (name === undefined) return '${';
+          const value = (Object.hasOwn(env, name) ? env[name] : undefined) ?? fallback;
+          const warning = `${match} is not set, so it reads as empty. For the text itself, write $${match}`;
+          if (value === undefined) this.warnings.push(this.#report(node.range?.[0] ?? 0, warning));
+          return value ?? '';
+        });
       },
     });
     try {

@@ -40,6 +40,8 @@ const ERROR_KINDS = {
 
   model_not_configured: { status: 500 },
   model_rejected: { status: 502 },
+  model_unreachable: { status: 502, retryable: true },
+  model_rate_limited: { status: 502, retryable: true },
   model_stream_broken: { status: 502, retryable: true },
   context_overflow: { status: 502 },
   provider_error: { status: 502, retryable: true },

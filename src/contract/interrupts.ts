@@ -26,7 +26,7 @@ export interface FormField {
   field_type?: string | null;
   field_values?: string[] | null;
   required?: boolean | null;
-  default_value?: unknown;
+  default_value?: string | number | boolean | null;
 }
 
 export interface FormInterrupt {

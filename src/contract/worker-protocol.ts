@@ -10,7 +10,7 @@ export const WORKER_PROTOCOL_VERSION = 1;
 const jsonObject = z.record(z.string(), z.unknown()).refine((value) => !nestsTooDeeply(value));
 const index = z.int().min(0);
 const callId = z.string().max(256);
-const path = z.string().max(4096);
+const path = z.string();
 
 /** A message that the harness wrote or reworded. It is text only, so it can name no URL to fetch. */
 const ownMessage = z.discriminatedUnion('role', [

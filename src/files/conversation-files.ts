@@ -46,6 +46,9 @@ export class ConversationFiles {
 
 /** `a.txt`, `./a.txt` and `/a.txt` are one file. Paths that suggest a real disk are refused. */
 function normalize(path: string): string {
+  if (path.length > LIMITS.pathChars) {
+    throw new EngineError('file_refused', `A path holds at most ${LIMITS.pathChars} characters.`);
+  }
   const segments = path.split('/').filter((segment) => segment !== '' && segment !== '.');
   if (segments.length === 0 || segments.includes('..') || /^(~|[A-Za-z]:)/.test(path)) {
     throw new EngineError('file_refused', `'${path}' is not a valid path. Use one like /notes.md.`);

@@ -1,4 +1,5 @@
 import { EngineError, type ErrorCode, messageOf } from '../contract/errors.ts';
+import { redact } from '../telemetry/log.ts';
 import { ProviderError } from './provider.ts';
 
 const CONTEXT_OVERFLOW =
@@ -7,22 +8,32 @@ const CONTEXT_OVERFLOW =
 /** Says what went wrong without quoting the provider, whose text goes to the log alone. */
 export function explainFailure(
   error: unknown,
-  model: { provider: string; id: string; keyVariable: string },
+  model: { provider: string; id: string; keyVariable: string; secrets: string[] },
   afterOutput: boolean,
 ): EngineError {
   if (error instanceof EngineError) return error;
   const status = error instanceof ProviderError ? error.status : undefined;
   const refusedKey = status === 401 || status === 403;
   // A refusal often quotes part of the key, so its text is not even logged.
-  const cause = refusedKey ? undefined : new Error(messageOf(error).slice(0, 2000));
+  const cause = refusedKey ? undefined : new Error(redact(messageOf(error), model.secrets));
   const failure = (code: ErrorCode, message: string) => new EngineError(code, message, { cause });
   const name = `'${model.id}' (${model.provider})`;
 
   if (afterOutput) {
     return failure('model_stream_broken', `Model ${name} stopped before it finished its answer.`);
   }
+  // A rate limit can be worded much like an overflow.
+  if (status !== 429 && CONTEXT_OVERFLOW.test(messageOf(error))) {
+    return failure(
+      'context_overflow',
+      `The conversation is too long for model ${name}. Check its context_window in the config file.`,
+    );
+  }
   if (status === undefined) {
-    return failure('provider_error', `Model ${name} could not be reached or gave no whole answer.`);
+    return failure(
+      'model_unreachable',
+      `Model ${name} could not be reached, or did not stream an answer. Check its endpoint.`,
+    );
   }
   if (refusedKey) {
     return failure(
@@ -36,11 +47,11 @@ export function explainFailure(
       `The provider has no model ${name}. Check the model's name and the endpoint.`,
     );
   }
-  if (status === 408 || status === 429 || status >= 500) {
-    return failure('provider_error', `Model ${name} failed with HTTP ${status}.`);
+  if (status === 429) {
+    return failure('model_rate_limited', `Model ${name} is over its rate limit or quota.`);
   }
-  if (CONTEXT_OVERFLOW.test(messageOf(error))) {
-    return failure('context_overflow', `The conversation is too long for model ${name}.`);
+  if (status === 408 || status >= 500) {
+    return failure('provider_error', `Model ${name} failed with HTTP ${status}.`);
   }
   return failure(
     'model_rejected',

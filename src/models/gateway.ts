@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Blueprint } from '../contract/blueprint.ts';
-import { EngineError } from '../contract/errors.ts';
+import { EngineError, hasCode } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
 import type { Message } from '../contract/messages.ts';
 import type { Log } from '../telemetry/log.ts';
@@ -18,6 +18,7 @@ export interface Model {
   id: string;
   contextWindow: number;
   keyVariable: string;
+  secrets: string[];
   generate: Generate;
 }
 
@@ -40,6 +41,7 @@ export type Publish = (kind: 'text' | 'reasoning', text: string) => void;
 
 const FIRST_RETRY_MS = 500;
 const LONGEST_RETRY_MS = 60_000;
+const SHORTEST_TO_HALVE = 2000;
 
 /** Every model call of every harness passes here, and only here are provider keys held. */
 export class ModelGateway {
@@ -77,8 +79,28 @@ export class ModelGateway {
       id,
       contextWindow: this.#options.settings().contextWindows.get(id) ?? provider.contextWindow,
       keyVariable: provider.keyVariable,
+      secrets: provider.secrets,
       generate: provider.open(id),
     };
+  }
+
+  /**
+   * A harness's own call, such as a summary. A history that has outgrown the model could never be
+   * summarised whole, so the input loses its middle until it fits.
+   */
+  async generateText(
+    model: Model,
+    system: string,
+    messages: Message[],
+    signal: AbortSignal,
+  ): Promise<string> {
+    try {
+      return (await this.generate(model, { system, messages, tools: [] }, signal)).text;
+    } catch (error) {
+      const shorter = hasCode(error, 'context_overflow') && halveLongest(messages);
+      if (!shorter) throw error;
+      return this.generateText(model, system, shorter, signal);
+    }
   }
 
   /** Retries a passing failure, but never once anything has been published. */
@@ -128,6 +150,14 @@ function prepare(message: Message, model: Model): Message[] {
     (block) => block.provider === model.provider && block.model === model.id,
   );
   return [{ ...message, text: blank ? '' : text, reasoning }];
+}
+
+function halveLongest(messages: Message[]): Message[] | undefined {
+  const [longest] = messages.toSorted((a, b) => b.text.length - a.text.length);
+  if (!longest || longest.text.length < SHORTEST_TO_HALVE) return undefined;
+  const quarter = Math.floor(longest.text.length / 4);
+  const text = `${longest.text.slice(0, quarter)}\n[left out]\n${longest.text.slice(-quarter)}`;
+  return messages.map((message) => (message === longest ? { ...message, text } : message));
 }
 
 function retryDelay(error: unknown, attempt: number): number {

@@ -33,6 +33,8 @@ export interface Provider {
   configured: boolean;
   /** Says what to set when it is not configured or refuses our key. */
   keyVariable: string;
+  /** Taken out of any error text before it is logged. */
+  secrets: string[];
   defaultModel: string;
   /** Tokens of input, for models whose window the config file does not give. */
   contextWindow: number;

@@ -16,9 +16,7 @@ export function processPlacement(entry: string): Placement {
         detached: true,
       });
       child.on('error', (error) => listener.onExit(error.message));
-      // Out of file descriptors, spawn makes no pipes and reports the error above.
-      const channel = child.stdio?.[3] as Duplex | undefined;
-      if (!channel) return { send() {}, kill() {} };
+      const channel = child.stdio[3] as Duplex;
 
       let stderr = '';
       child.stderr?.setEncoding('utf8').on('data', (text: string) => {

@@ -1,4 +1,4 @@
-import { EngineError } from '../contract/errors.ts';
+import { EngineError, messageOf } from '../contract/errors.ts';
 import {
   type Method,
   type Replies,
@@ -29,7 +29,7 @@ export function protocolViolation(what: string): EngineError {
 
 /** The engine's side of the protocol. A worker that strays from it is killed, not corrected. */
 export class WorkerHandle {
-  readonly #channel: WorkerChannel;
+  readonly #channel: WorkerChannel | undefined;
   readonly #onDeath: (worker: WorkerHandle) => void;
   /** Kill timers for aborted turns that the worker has not yet confirmed as finished. */
   readonly #unwinding = new Map<number, NodeJS.Timeout>();
@@ -43,10 +43,16 @@ export class WorkerHandle {
 
   constructor(placement: Placement, harnessId: string, onDeath: (worker: WorkerHandle) => void) {
     this.#onDeath = onDeath;
-    this.#channel = placement.launch(harnessId, {
-      onMessage: (message) => this.#receive(message),
-      onExit: (reason) => this.kill(lost(reason)),
-    });
+    const onExit = (reason: string) => this.kill(lost(reason));
+    try {
+      this.#channel = placement.launch(harnessId, {
+        onMessage: (raw) => this.#receive(raw),
+        onExit,
+      });
+    } catch (error) {
+      // A machine that is out of memory or descriptors costs this worker, not the server.
+      queueMicrotask(() => onExit(messageOf(error)));
+    }
   }
 
   get ready(): boolean {
@@ -84,7 +90,7 @@ export class WorkerHandle {
     if (this.#death) return;
     this.#death = reason;
     for (const timer of this.#unwinding.values()) clearTimeout(timer);
-    this.#channel.kill();
+    this.#channel?.kill();
     this.#turn?.end(reason);
     this.#onDeath(this);
   }
@@ -92,13 +98,13 @@ export class WorkerHandle {
   #sendTurn(turnId: number, turn: Turn): void {
     const history = turn.history.filter(({ index }) => index > this.#lastIndexSent);
     this.#lastIndexSent = history.at(-1)?.index ?? this.#lastIndexSent;
-    this.#channel.send({ type: 'turn', turnId, turn: { ...turn, history } });
+    this.#channel?.send({ type: 'turn', turnId, turn: { ...turn, history } });
   }
 
   #abortTurn(turnId: number): void {
     const timer = setTimeout(() => this.kill(lost('it ignored an abort')), ABORT_GRACE_MS);
     this.#unwinding.set(turnId, timer.unref());
-    this.#channel.send({ type: 'abort', turnId });
+    this.#channel?.send({ type: 'abort', turnId });
   }
 
   #checkForHang(): void {
@@ -148,7 +154,7 @@ export class WorkerHandle {
     turn.openRequests--;
     if (this.#turn !== turn) return;
     this.#watchdog?.refresh();
-    this.#channel.send(answer);
+    this.#channel?.send(answer);
   }
 }
 

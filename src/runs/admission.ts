@@ -95,8 +95,7 @@ function admitResume({ binding, owner }: Conversation, input: Resume, caller: Ca
     input.interruptIds.some((id) => id !== interrupt.interrupt_id) ||
     (input.resumesRunId ?? run.id) !== run.id;
   // With no id, a resume that is sent again would answer the next interrupt unseen.
-  const unseen =
-    input.interruptIds.length === 0 && run.request.command.kind === 'resume' && !pause.shown;
+  const unseen = input.interruptIds.length === 0 && !pause.shown;
   if (stale || unseen) {
     throw new EngineError(
       'interrupt_mismatch',

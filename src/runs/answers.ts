@@ -12,7 +12,7 @@ import {
 import type { JsonObject } from '../contract/json.ts';
 import { LIMITS } from '../contract/limits.ts';
 import { argumentFault } from '../tools/arguments.ts';
-import { fillForm } from '../tools/form.ts';
+import { fillForm, valueFault } from '../tools/form.ts';
 import type { Transcript } from './transcript.ts';
 
 const verdictSchema = z.object({
@@ -109,10 +109,10 @@ function readForm(data: JsonObject, form: FormInterrupt): Decision {
     }
     if (value !== null) answers.set(name, [value].flat().join(', '));
   }
-  const missing = form.fields
-    .filter((field) => field.required && !answers.get(field.field_name)?.trim())
-    .map((field) => field.field_name);
-  if (missing.length > 0) throw invalid(`required fields are missing: ${missing.join(', ')}`);
+  for (const field of form.fields) {
+    const fault = valueFault(field, answers.get(field.field_name) ?? '');
+    if (fault) throw invalid(`${field.field_name} ${fault}`);
+  }
   return { kind: 'submit', args: fillForm(form, answers) };
 }
 
@@ -124,5 +124,5 @@ function parse<Schema extends z.ZodType>(schema: Schema, data: unknown): z.outpu
 }
 
 function invalid(reason: string): EngineError {
-  return new EngineError('answer_invalid', `resume_data was not accepted: ${reason}.`);
+  return new EngineError('answer_invalid', `The answer was not accepted: ${reason}.`);
 }

@@ -160,6 +160,7 @@ export class BindingState {
       for (const [callId] of command.decisions) this.transcript.decide(callId, undefined);
       this.pause = this.#answered;
     }
+    if (command.kind === 'resume') this.#answered = undefined;
   }
 
   #runOf({ runId, position }: Entry): Run {

@@ -52,6 +52,11 @@ export class Binding {
     return this.state.header;
   }
 
+  /** An agent from the config file has no versions, and always reports the first. */
+  get agentVersion(): number {
+    return this.header.pinnedVersion ?? 1;
+  }
+
   /** Fires when a write fails. This object is then useless, and the binding must be loaded again. */
   get broken(): AbortSignal {
     return this.#broken.signal;

@@ -8,7 +8,7 @@ import { Paused, pauseIfGated } from './gates.ts';
 import { limitReached } from './model-step.ts';
 import { loadRunAgent } from './run-agent.ts';
 import type { RunContext, Services } from './run-context.ts';
-import { fileNamespace } from './scopes.ts';
+import { fileNamespace, isOneOff } from './scopes.ts';
 import {
   abandonOpenCalls,
   announceOpenCalls,
@@ -65,6 +65,7 @@ export class Execution {
       this.#worker?.kill();
     } finally {
       if (this.#worker) this.#services.pool.release(this.#worker, signal.reason instanceof Paused);
+      if (isOneOff(this.#binding.address)) this.#services.pool.evict(this.#binding.id);
     }
   }
 
@@ -135,7 +136,7 @@ export class Execution {
     }
     const data = {
       harness_id: binding.header.harnessId,
-      agent_version: binding.header.pinnedVersion ?? 1,
+      agent_version: binding.agentVersion,
       binding_id: binding.id,
     };
     binding.commit(run.id, [{ type: 'started' }], [{ event_type: 'run.started', data }]);

@@ -42,6 +42,8 @@ export interface RunRequest {
 }
 
 export interface StepCall extends ToolCall {
+  /** The MCP server that its tool came from, or `builtin`. */
+  source?: string;
   /** Why the call cannot be run as the model wrote it. */
   fault?: string;
   /** Kept for a gated call, so that an edit can be checked without its server. */

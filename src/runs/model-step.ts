@@ -6,6 +6,7 @@ import { LIMITS } from '../contract/limits.ts';
 import type { ToolSpec } from '../contract/messages.ts';
 import type { ModelReply, ModelRequest } from '../models/provider.ts';
 import { readForm } from '../tools/form.ts';
+import { portableToolName } from '../tools/names.ts';
 import { addUsage } from './binding-state.ts';
 import type { StepCall } from './facts.ts';
 import { usableTool } from './gates.ts';
@@ -43,6 +44,8 @@ export async function takeModelStep(context: RunContext, request: ModelRequest):
   const events: EventDraft[] = [{ event_type: 'usage.updated', data: { usage } }];
   if (reply.cutShort) {
     events.push(warning('answer_cut_short', "The model's output limit or filter cut this short."));
+  } else if (step.text.trim() === '' && run.toolCalls + step.calls.length === 0) {
+    events.push(warning('answer_empty', 'The model gave an empty answer.'));
   }
   binding.commit(run.id, [{ type: 'step', step }], events);
 
@@ -61,7 +64,8 @@ function readCalls(context: RunContext, reply: ModelReply, offered: ToolSpec[]):
   const { transcript } = context.binding.state;
   const ids = new Set<string>();
 
-  return reply.calls.map(({ id: suggestedId, name, input }) => {
+  return reply.calls.map(({ id: suggestedId, name: suggestedName, input }) => {
+    const name = portableToolName(suggestedName);
     // Some models repeat ids or send none, and an id must name one call for good.
     const usable =
       USABLE_CALL_ID.test(suggestedId) &&
@@ -79,6 +83,6 @@ function readCalls(context: RunContext, reply: ModelReply, offered: ToolSpec[]):
     }
     const editable = tool && tool.kind !== 'form' && context.agent.policy.gate(tool);
     const schema = editable && offered.find((spec) => spec.name === name)?.inputSchema;
-    return schema ? { id, name, args, schema } : { id, name, args };
+    return { id, name, args, source: tool?.source, ...(schema && { schema }) };
   });
 }

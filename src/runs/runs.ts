@@ -23,6 +23,8 @@ export class Runs {
   readonly #services: Services;
   readonly #scheduler: Scheduler;
   readonly #bindings: Bindings;
+  /** The latest submission for each idempotent run id, until it is stored. */
+  readonly #attempts = new Map<string, Promise<RunHandle>>();
 
   constructor(store: Store, services: Services) {
     this.#services = services;
@@ -51,37 +53,20 @@ export class Runs {
 
   /** Accepts a message or an answer. The same idempotency key and input give the same run. */
   async submit(submission: Submission): Promise<RunHandle> {
-    const { key, caller, input, idempotencyKey, traceparent } = submission;
-    const runId = idempotencyKey
-      ? this.#idempotentRunId(key, caller, idempotencyKey)
-      : `run-${randomBytes(16).toString('hex')}`;
-    const idempotency = idempotencyKey
-      ? { key: idempotencyKey, fingerprint: fingerprint(input) }
-      : undefined;
-    const earlier = idempotency && (await this.#bindings.holdingRun(runId));
-    const agent = await this.#services.agents.runnable(key.agentId);
-    const conversation = await this.conversation(key, caller);
+    const { key, caller, idempotencyKey } = submission;
+    if (!idempotencyKey) return this.#accept(submission, `run-${randomBytes(16).toString('hex')}`);
 
-    // Nothing waits from here to the commit, so two submissions cannot both be first.
-    const { binding } = conversation;
-    if ((earlier ?? binding).state.runs.has(runId)) {
-      const original = handleOf(earlier ?? binding, runId);
-      if (original.run.request.idempotency?.fingerprint === idempotency?.fingerprint)
-        return original;
-      throw new EngineError(
-        'idempotency_conflict',
-        'This client_request_id was already used for a different request.',
-      );
-    }
-    if (this.#scheduler.closing) throw shuttingDown();
-    if (binding.state.closed) return this.submit(submission);
-
-    const request = { ...admit(conversation, submission), idempotency, traceparent };
-    if (input.kind === 'start' && input.onBusy === 'interrupt') void this.#cancelAll(binding);
-    const opening = openingFacts(conversation, agent, caller);
-    binding.commit(runId, [...opening, { type: 'accepted', request }]);
-    this.#scheduler.advance(binding);
-    return handleOf(binding, runId);
+    // The store knows a run only once it is written, so a retry waits for the attempt before it.
+    const runId = this.#idempotentRunId(key, caller, idempotencyKey);
+    const attempt = Promise.allSettled([this.#attempts.get(runId)]).then(async () => {
+      const handle = await this.#accept(submission, runId);
+      await handle.binding.stored();
+      return handle;
+    });
+    this.#attempts.set(runId, attempt);
+    return attempt.finally(() => {
+      if (this.#attempts.get(runId) === attempt) this.#attempts.delete(runId);
+    });
   }
 
   /** Another caller's run is not found, so its existence stays private. */
@@ -134,16 +119,49 @@ export class Runs {
     return true;
   }
 
-  /** Notes that a client has been sent this interrupt, and so may answer it without its id. */
-  markShown(binding: Binding, interruptId: string): void {
+  /** Call before sending a client the pending interrupt: it may then be answered without its id. */
+  async markShown(binding: Binding, interruptId: string): Promise<void> {
     const { pause } = binding.state;
-    if (pause?.interrupt.interrupt_id !== interruptId || pause.shown) return;
-    binding.commit(null, [{ type: 'interrupt_shown' }]);
+    if (pause?.interrupt.interrupt_id === interruptId && !pause.shown) {
+      binding.commit(null, [{ type: 'interrupt_shown' }]);
+    }
+    await binding.stored();
   }
 
   async close(graceMs: number): Promise<void> {
     await this.#scheduler.close(graceMs);
     await this.#bindings.close();
+  }
+
+  async #accept(submission: Submission, runId: string): Promise<RunHandle> {
+    const { key, caller, input, idempotencyKey, traceparent } = submission;
+    const idempotency = idempotencyKey
+      ? { key: idempotencyKey, fingerprint: fingerprint(input) }
+      : undefined;
+    const earlier = idempotency && (await this.#bindings.holdingRun(runId));
+    if (earlier) {
+      const original = handleOf(earlier, runId);
+      if (original.run.request.idempotency?.fingerprint === idempotency.fingerprint)
+        return original;
+      throw new EngineError(
+        'idempotency_conflict',
+        'This client_request_id was already used for a different request.',
+      );
+    }
+    const agent = await this.#services.agents.runnable(key.agentId);
+    const conversation = await this.conversation(key, caller);
+
+    // Nothing waits from here to the commit, so two submissions cannot both be first.
+    const { binding } = conversation;
+    if (this.#scheduler.closing) throw shuttingDown();
+    if (binding.state.closed) return this.#accept(submission, runId);
+
+    const request = { ...admit(conversation, submission), idempotency, traceparent };
+    if (input.kind === 'start' && input.onBusy === 'interrupt') void this.#cancelAll(binding);
+    const opening = openingFacts(conversation, agent, caller);
+    binding.commit(runId, [...opening, { type: 'accepted', request }]);
+    this.#scheduler.advance(binding);
+    return handleOf(binding, runId);
   }
 
   #cancelAll(binding: Binding): Promise<unknown> {

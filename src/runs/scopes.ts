@@ -15,6 +15,10 @@ export function oneOffScope(caller: Caller, idempotencyKey?: string | null): str
   return `once:${JSON.stringify([caller.subject, idempotencyKey ?? randomUUID()])}`;
 }
 
+export function isOneOff({ scope }: BindingAddress): boolean {
+  return scope.startsWith('once:');
+}
+
 export const SHARED_FILES = 'filesystem';
 
 /** Only a shared conversation's files have a name that a client can know in advance. */

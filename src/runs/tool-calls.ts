@@ -1,10 +1,11 @@
 import { EngineError } from '../contract/errors.ts';
 import type { EventDraft } from '../contract/events.ts';
+import { LIMITS } from '../contract/limits.ts';
 import type { Recorded, ToolMessage, ToolResult } from '../contract/messages.ts';
 import { protocolViolation } from '../placements/worker-handle.ts';
 import { argumentFault } from '../tools/arguments.ts';
 import { formResult, readForm } from '../tools/form.ts';
-import { boundResult, failed, notRun, outcomeUnknown } from '../tools/results.ts';
+import { failed, moveToFile, notRun, outcomeUnknown } from '../tools/results.ts';
 import type { Run } from './binding-state.ts';
 import type { Binding } from './binding.ts';
 import { unansweredGate, usableTool } from './gates.ts';
@@ -65,10 +66,9 @@ export function settleInterruptedCalls({ binding, run, toolset }: RunContext): v
 export function requireApprovedTools({ binding, run, toolset }: RunContext): void {
   if (!binding.state.canReopen(run)) return;
   for (const { asked, decision } of binding.state.transcript.openCalls) {
-    if (decision?.kind !== 'approve' && decision?.kind !== 'edit') continue;
-    const server = toolset.unavailable.find((id) => asked.name.startsWith(`${id}_`));
-    if (server && !toolset.tools.has(asked.name)) {
-      const message = `MCP server '${server}' is unavailable. Nothing was run, and the approval is still pending.`;
+    const needsApproval = decision ? decision.kind !== 'reject' : asked.schema !== undefined;
+    if (needsApproval && asked.source && toolset.unavailable.includes(asked.source)) {
+      const message = `MCP server '${asked.source}' is unavailable. Nothing was run; answer again when it is back.`;
       throw new EngineError('tool_unavailable', message);
     }
   }
@@ -132,8 +132,16 @@ export class ToolCalls {
   }
 
   async #finish(call: CallState, result: ToolResult): Promise<Recorded<ToolMessage>> {
-    const { binding, run, files } = this.#context;
-    return consume(binding, run, call, await boundResult(result, call.asked.id, files));
+    const { binding, run, files, toolset } = this.#context;
+    // A harness pages its own tools' output, and that is how a saved result is read back.
+    const native = toolset.tools.get(call.asked.name)?.kind === 'native';
+    const fits = result.text.length <= (native ? LIMITS.stepChars : LIMITS.toolResultChars);
+    return consume(
+      binding,
+      run,
+      call,
+      fits ? result : await moveToFile(result, call.asked.id, files),
+    );
   }
 }
 

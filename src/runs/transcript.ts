@@ -117,7 +117,7 @@ export class Transcript {
     state.phase = 'dispatching';
     if (!state.suspect) return;
     // A person has let this repeat through, which settles the doubt.
-    this.#unknown = this.#unknown.filter(({ call }) => !isSameCall(call, state.asked));
+    this.#unknown = this.#unknown.filter(({ call }) => !isSameCall(call, effectiveCall(state)));
   }
 
   consume(callId: string, result: ToolResult): void {

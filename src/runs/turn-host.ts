@@ -1,4 +1,4 @@
-import { hasCode } from '../contract/errors.ts';
+import { type EngineError, hasCode } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
 import type { AssistantMessage, Message, Recorded, ToolSpec } from '../contract/messages.ts';
 import type {
@@ -21,6 +21,8 @@ export class TurnHost {
   readonly #inFlight = new Set<Promise<unknown>>();
   #stepping = false;
   #internalCalls = 0;
+  /** The model's latest step was refused as too long. */
+  #overflow: EngineError | undefined;
 
   constructor(context: RunContext) {
     this.#context = context;
@@ -35,7 +37,8 @@ export class TurnHost {
       if (!binding.state.transcript.answered) {
         throw protocolViolation('it finished before the model had answered');
       }
-    } catch (error) {
+    } catch (thrown) {
+      const error = (hasCode(thrown, 'harness_error') && this.#overflow) || thrown;
       if (hasCode(error, 'harness_event_invalid')) worker.kill(error);
       // A step or call that a lost worker began can still finish, and its successor is given it.
       if (!hasCode(error, 'worker_lost')) stop.abort(error);
@@ -64,9 +67,9 @@ export class TurnHost {
     try {
       return await answer;
     } catch (error) {
-      const harnessCanRecover =
-        hasCode(error, 'file_refused') ||
-        (hasCode(error, 'context_overflow') && request.method === 'model.step');
+      if (hasCode(error, 'context_overflow') && request.method === 'model.step')
+        this.#overflow = error;
+      const harnessCanRecover = hasCode(error, 'file_refused') || error === this.#overflow;
       if (!harnessCanRecover) this.#context.stop.abort(error);
       throw error;
     } finally {
@@ -114,6 +117,7 @@ export class TurnHost {
       throw protocolViolation('it offered a tool that its descriptor does not declare');
     }
     this.#stepping = true;
+    this.#overflow = undefined;
     try {
       await takeModelStep(context, {
         system: request.system,
@@ -132,8 +136,7 @@ export class TurnHost {
     if (++this.#internalCalls > LIMITS.stepsPerRun) {
       throw limitReached(`${LIMITS.stepsPerRun} model steps`);
     }
-    const request = { system, messages: this.#resolve(messages), tools: [] };
-    return (await services.gateway.generate(model, request, stop.signal)).text;
+    return services.gateway.generateText(model, system, this.#resolve(messages), stop.signal);
   }
 
   #compact({ summary, cutoff: asked }: RequestOf<'history.compact'>): null {

@@ -7,6 +7,7 @@ import type { Log } from '../telemetry/log.ts';
 import { FORM_TOOL } from './form.ts';
 import { McpConnection } from './mcp/connection.ts';
 import type { McpServerConfig } from './mcp/transports.ts';
+import { portableToolName } from './names.ts';
 import type { ToolIdentity, ToolPolicy } from './policy.ts';
 import { notRun } from './results.ts';
 
@@ -69,16 +70,19 @@ export class ToolBroker {
         toolset.warnings.push(warning('mcp_unavailable', message));
         continue;
       }
+      const strays = policy
+        .gatedByName(server)
+        .filter((name) => !offered.some(({ tool }) => tool === name));
+      for (const name of strays) {
+        const message = `An approval rule names '${name}', but MCP server '${server}' has no such tool, so all of its tools need approval. Name a tool without the server's prefix.`;
+        this.#log.warn(message);
+        toolset.warnings.push(warning('approval_rule_unmatched', message));
+      }
       for (const tool of offered.filter((candidate) => policy.allows(candidate))) {
         const { name } = tool.spec;
-        if (!toolset.tools.has(name)) toolset.tools.set(name, tool);
+        if (!toolset.tools.has(name))
+          toolset.tools.set(name, { ...tool, mayBeMisspelt: strays.length > 0 });
         else toolset.warnings.push(warning('tool_name_taken', `Two tools are named '${name}'.`));
-      }
-      // A misspelt rule would otherwise leave its tool ungated without a word.
-      for (const name of new Set(policy.namedInRules(server))) {
-        if (offered.some(({ tool }) => tool === name)) continue;
-        const message = `An approval rule names '${name}', but MCP server '${server}' has no such tool.`;
-        toolset.warnings.push(warning('approval_rule_unmatched', message));
       }
     }
     return toolset;
@@ -92,23 +96,22 @@ export class ToolBroker {
     source: string,
     fresh: boolean,
   ): Promise<Extract<Tool, { kind: 'mcp' }>[] | undefined> {
-    try {
-      const listing = await this.#connections.get(source)?.listTools(fresh);
-      return listing?.map(({ name, description = '', inputSchema, annotations }) => ({
-        kind: 'mcp',
-        source,
-        tool: name,
-        sensitive: annotations?.destructiveHint === true,
-        spec: { name: `${source}_${name}`, description, inputSchema },
-        // Looked up at the time of the call, because a reload may have changed the server.
-        run: async (call, signal) =>
-          this.#connections.get(source)?.call(name, call, signal) ??
-          notRun(call.name, 'its server has been removed'),
-      }));
-    } catch (error) {
-      this.#log.warn({ server: source, err: error }, 'An MCP server is unavailable');
-      return undefined;
-    }
+    const listing = await this.#connections.get(source)?.listTools(fresh);
+    return listing?.map((definition) => ({
+      kind: 'mcp',
+      source,
+      tool: definition.name,
+      sensitive: definition.annotations?.destructiveHint === true,
+      spec: {
+        name: portableToolName(`${source}_${definition.name}`),
+        description: definition.description ?? '',
+        inputSchema: definition.inputSchema,
+      },
+      // Looked up at the time of the call, because a reload may have changed the server.
+      run: async (call, signal) =>
+        this.#connections.get(source)?.call(definition, call, signal) ??
+        notRun(call.name, 'its server has been removed'),
+    }));
   }
 }
 

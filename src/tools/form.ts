@@ -40,6 +40,16 @@ export function readForm(args: JsonObject): Form | undefined {
   return formSchema.safeParse(args).success ? (args as JsonObject & Form) : undefined;
 }
 
+/** What the field needs and this value is not, if anything. */
+export function valueFault(field: FormField, value: string): string | undefined {
+  if (value.trim() === '') return field.required ? 'is required' : undefined;
+  const { field_type: type, field_values: choices } = field;
+  if (type === 'number' && !Number.isFinite(Number(value))) return 'must be a number';
+  if (type === 'boolean' && !/^(true|false|yes|no)$/i.test(value)) return 'must be true or false';
+  const offChoices = type === 'select' && choices?.length && !choices.includes(value);
+  return offChoices ? `must be one of: ${choices.join(', ')}` : undefined;
+}
+
 /** Only a person's answer counts: a value that the model put in a field is dropped. */
 export function fillForm(form: Form, values: ReadonlyMap<string, string>): JsonObject {
   const fields = form.fields.map(({ value: _suggested, ...field }) =>

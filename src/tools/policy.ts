@@ -8,6 +8,8 @@ export interface ToolIdentity {
   kind: 'mcp' | 'form' | 'native';
   /** Its server marks it as destructive. */
   sensitive: boolean;
+  /** An approval rule for its server names no tool, and may have been meant for this one. */
+  mayBeMisspelt?: boolean;
 }
 
 /**
@@ -36,12 +38,14 @@ export class ToolPolicy {
     );
   }
 
-  /** The tools of a server that an approval rule names one by one. */
-  namedInRules(server: string): string[] {
-    return this.#versions
-      .flatMap(({ approvals }) => approvals.map((rule) => splitToolId(rule.tool_id)))
-      .filter(({ source, tool }) => source === server && tool !== '*')
-      .map(({ tool }) => tool);
+  /** The tools of a server that are gated by name. */
+  gatedByName(server: string): string[] {
+    const rules = this.#versions.flatMap(({ approvals }) => approvals);
+    const names = rules
+      .filter((rule) => rule.allowed_decisions.length > 0)
+      .map((rule) => splitToolId(rule.tool_id))
+      .filter(({ source, tool }) => source === server && tool !== '*');
+    return [...new Set(names.map(({ tool }) => tool))];
   }
 
   allows(identity: ToolIdentity): boolean {
@@ -64,7 +68,7 @@ export class ToolPolicy {
 function gateIn(tools: Blueprint['tools'], identity: ToolIdentity): readonly DecisionKind[] {
   const rule = findRule(tools.approvals, identity);
   if (rule) return rule.allowed_decisions;
-  if (identity.kind === 'form') return DECISIONS;
+  if (identity.kind === 'form' || identity.mayBeMisspelt) return DECISIONS;
   if (identity.kind === 'native' || tools.approval_policy === 'never') return [];
   return tools.approval_policy === 'always' || identity.sensitive ? DECISIONS : [];
 }

@@ -25,19 +25,19 @@ export function outcomeUnknown(tool: string, reason: string): ToolResult {
 }
 
 /** Moves a long result to a file that the model can page through, and leaves a preview. */
-export async function boundResult(
+export async function moveToFile(
   result: ToolResult,
   callId: string,
   files: ConversationFiles,
 ): Promise<ToolResult> {
   const { text } = result;
-  if (text.length <= LIMITS.toolResultChars) return result;
-
   const path = `/large_tool_results/${callId.replaceAll(/[^\w-]/g, '_')}`;
-  const kept = text.length > LIMITS.fileChars ? `Its first ${LIMITS.fileChars} are` : 'It is';
-  let notice = `${kept} saved at ${path}; read it in parts with read_file, or search it with grep.`;
+  // Files are read by the line, and JSON often comes as a single one.
+  const wrapped = text.slice(0, LIMITS.fileChars).replaceAll(/[^\n]{1,1000}\n?/gu, endLine);
+  const kept = Math.max(text.length, wrapped.length) > LIMITS.fileChars ? 'Its beginning' : 'It';
+  let notice = `${kept} is saved at ${path}, with long lines wrapped. Read it in parts with read_file, or search it with grep.`;
   try {
-    await files.write(path, text.slice(0, LIMITS.fileChars));
+    await files.write(path, wrapped.slice(0, LIMITS.fileChars));
   } catch (error) {
     if (!hasCode(error, 'file_refused')) throw error;
     notice = `It could not be saved: ${error.message}`;
@@ -48,4 +48,8 @@ export async function boundResult(
     ...result,
     text: `${opening}Tool result too large (${text.length} characters). ${notice}\n\n${preview}`,
   };
+}
+
+function endLine(piece: string): string {
+  return piece.endsWith('\n') ? piece : `${piece}\n`;
 }

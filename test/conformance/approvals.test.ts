@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { APPROVE, REJECT } from '../support/api.ts';
 import { startEngine, TARGETS } from '../support/engine.ts';
+import { latch } from '../support/loopback.ts';
 import { call, calls, historyOf, say } from '../support/model-server.ts';
 
 const close = (id) => call('tracker_close_issue', { id }, `close_${id}`);
@@ -10,6 +11,7 @@ const form = call('request_user_input', {
   prompt: 'Which?',
   fields: [
     { field_name: 'title', required: true },
+    { field_name: 'size', field_type: 'number' },
     { field_name: 'tags', value: 'planted by the model' },
   ],
 });
@@ -120,7 +122,12 @@ describe.each(TARGETS)('$harness, $placement', (target) => {
     const engine = await start([calls(close(1), form), say('Done')]);
     const asked = await engine.turn('Go');
     expect(asked.data).toMatchObject({ type: 'form_input', prompt: 'Which?' });
-    for (const values of [{}, { title: ' ' }, { title: 'x', other: 'y' }]) {
+    for (const values of [
+      {},
+      { title: ' ' },
+      { title: 'x', other: 'y' },
+      { title: 'x', size: 'big' },
+    ]) {
       expect(await engine.answer(asked, { values })).toMatchObject({ code: 'answer_invalid' });
     }
 
@@ -242,9 +249,21 @@ describe.each(TARGETS)('$harness, $placement', (target) => {
     const answer = { resume_data: JSON.stringify(APPROVE) };
     const dropped = await engine.send('POST', '/chat/stream/resume', { ...engine.pair, ...answer });
     await dropped.body.cancel();
-    await engine.follow(dropped.headers.get('x-harness-run-id'));
+    const path = `/runs/${dropped.headers.get('x-harness-run-id')}`;
+    await expect.poll(async () => (await engine.request('GET', path)).data.status).toBe('paused');
 
     expect(await engine.chat('resume', answer)).toMatchObject({ code: 'interrupt_mismatch' });
     expect(engine.tracker.calls).toEqual(['close_issue {"id":1}']);
+  });
+
+  test('editing the repeat of an unknown call leaves the original in doubt', async () => {
+    const look = calls(call('tracker_get_issue', { id: 1 }));
+    const engine = await start([look, look, look], { server: { timeout_seconds: 1 } });
+    engine.tracker.hold = latch().opened;
+    const paused = await engine.turn('Look');
+    engine.tracker.hold = Promise.resolve();
+
+    expect((await engine.resume(paused, edit({ id: 2 }))).end).toBe('run.paused');
+    expect(engine.tracker.calls).toEqual(['get_issue {"id":1}', 'get_issue {"id":2}']);
   });
 });

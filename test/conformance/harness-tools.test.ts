@@ -181,4 +181,39 @@ describe.each(TARGETS)('$harness, $placement', (target) => {
       'user: two',
     ]);
   });
+
+  describe('on a model whose window is far smaller than the engine assumes', () => {
+    const overflow = { status: 400, body: { error: { code: 'context_length_exceeded' } } };
+    const smallModel = (size) => (request) => {
+      if (JSON.stringify(request.messages).length > size) return overflow;
+      return say(isSummaryRequest(request) ? 'THE SUMMARY' : 'Ok');
+    };
+
+    test.each([25_000, 150_000])(
+      'a message of %i characters does not end the conversation',
+      async (length) => {
+        const engine = await start(smallModel(12_000));
+        expect((await engine.turn('x '.repeat(length / 2))).text).toBe('Ok');
+        expect((await engine.turn('And?')).text).toBe('Ok');
+        expect(historyOf(engine.model.requests.at(-1)).at(-1)).toBe('user: And?');
+      },
+    );
+
+    test('a prompt that can never fit is reported as that', async () => {
+      const engine = await start(smallModel(100));
+      expect((await engine.turn('Hi')).data.code).toBe('context_overflow');
+    });
+  });
+
+  test('a pattern that would backtrack for hours, or an endless path, is an ordinary tool error', async () => {
+    const results = await resultsOf(
+      write(`/${'a'.repeat(60)}`, 'x'),
+      call('glob', { pattern: `${'*a'.repeat(20)}*b` }),
+      write(`/${'a'.repeat(5000)}`, 'x'),
+    );
+    expect(results.slice(1)).toEqual([
+      expect.stringContaining('timed out'),
+      expect.stringContaining('A path holds at most'),
+    ]);
+  });
 });

@@ -109,3 +109,13 @@ test('a running server follows the file, and keeps its last good config', async 
     code: 'agent_not_runnable',
   });
 });
+
+test('a variable that is not set is pointed out, and one can be written as text', () => {
+  const { agents, warnings } = load(
+    'agents:\n  - id: a\n    system_prompt: a ${name} b $${HOME} $$1',
+  );
+  expect(agents[0].blueprint.prompt.system).toBe('a  b ${HOME} $$1');
+  expect(warnings).toEqual([
+    expect.stringMatching(/:3: \$\{name\} is not set.*write \$\$\{name\}$/),
+  ]);
+});

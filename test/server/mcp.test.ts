@@ -1,9 +1,11 @@
+import { randomUUID } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { json } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { API_KEY, startEngine } from '../support/engine.ts';
-import { latch, temporaryFolder } from '../support/loopback.ts';
-import { call, calls, say } from '../support/model-server.ts';
+import { latch, listen, temporaryFolder } from '../support/loopback.ts';
+import { call, calls, say, toolNamesOf } from '../support/model-server.ts';
 
 const look = calls(call('tracker_get_issue', { id: 7 }));
 const stdio = (args, env) => ({
@@ -14,20 +16,33 @@ const stdio = (args, env) => ({
   env,
 });
 
-test("a stdio server gets its own variables and none of the engine's", async () => {
-  const file = join(temporaryFolder(), 'server.mjs');
+/** A stdio server that speaks the protocol by hand, so that it can do what the SDK would not. */
+function handWrittenServer(tools, callResult) {
+  const file = join(temporaryFolder(), 'server.cjs');
   writeFileSync(
     file,
-    `import { McpServer } from '${import.meta.resolve('@modelcontextprotocol/server')}';
-     import { serveStdio } from '${import.meta.resolve('@modelcontextprotocol/server/stdio')}';
-     serveStdio(() => {
-       const server = new McpServer({ name: 'env', version: '1' });
-       server.registerTool('env', {}, () => ({ content: [{ type: 'text', text: JSON.stringify(process.env) }] }));
-       server.registerTool('die', {}, () => process.exit(1));
-       return server;
+    `require('node:readline').createInterface(process.stdin).on('line', (line) => {
+       const { id, method, params } = JSON.parse(line);
+       const results = {
+         initialize: () => ({ ...params, capabilities: { tools: {} }, serverInfo: params.clientInfo }),
+         'tools/list': () => ({ tools: ${JSON.stringify(tools.map((tool) => ({ inputSchema: { type: 'object' }, ...tool })))} }),
+         'tools/call': () => (${callResult}),
+       };
+       if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, result: results[method]() }));
      });`,
   );
+  return file;
+}
+
+const ungated = { interrupt_on: {} };
+
+test("a stdio server gets its own variables and none of the engine's", async () => {
+  const file = handWrittenServer(
+    [{ name: 'env' }, { name: 'die' }],
+    "params.name === 'die' ? process.exit(1) : { content: [{ type: 'text', text: JSON.stringify(process.env) }] }",
+  );
   const engine = await startEngine({
+    agent: ungated,
     script: [calls(call('tracker_die')), calls(call('tracker_env')), say('Ok')],
     server: stdio([file], { GREETING: '${WHO:-nobody}' }),
     env: { WHO: 'you' },
@@ -96,10 +111,83 @@ test.each([
   },
 );
 
-test('an approval rule that names no tool is pointed out', async () => {
+test('a misspelt approval rule does not leave its tool ungated', async () => {
+  const engine = await startEngine({
+    script: [calls(call('tracker_close_issue', { id: 7 }))],
+    agent: { interrupt_on: { tracker: { tracker_close_issue: true } } },
+  });
+  const run = await engine.turn('Hi');
+  expect(run.of('warning')[0].message).toContain("names 'tracker_close_issue'");
+  expect(run.end).toBe('run.paused');
+});
+
+test('odd names are made portable, and a result that breaks its own schema is still a result', async () => {
+  const outputSchema = { type: 'object', required: ['missing'] };
+  const file = handWrittenServer(
+    [{ name: 'issues.list', outputSchema }, { name: 'x'.repeat(80) }],
+    "{ content: [{ type: 'text', text: params.name }], structuredContent: {} }",
+  );
+  const engine = await startEngine({
+    script: [calls(call('extract-it_issues_list'), call('bad name!', {}, 'bad')), say('Ok')],
+    server: { ...stdio([file]), id: 'extract-it' },
+    agent: { ...ungated, allowed_tools: { 'extract-it': true } },
+  });
+
+  expect((await engine.turn('Go')).results).toContain('issues.list');
+  const request = engine.model.requests[1];
+  const called = request.messages[2].tool_calls.map((item) => item.function.name);
+  expect(
+    [...toolNamesOf(request), ...called].filter((name) => !/^[\w-]{1,64}$/.test(name)),
+  ).toEqual([]);
+});
+
+test('the middle of a large one-line result can be read', async () => {
+  const file = handWrittenServer(
+    [{ name: 'dump' }],
+    "{ content: [{ type: 'text', text: 'x'.repeat(150000) + 'NEEDLE' + 'x'.repeat(150000) }] }",
+  );
+  const page = call('read_file', { file_path: '/large_tool_results/big', offset: 100 });
+  const engine = await startEngine({
+    script: [calls(call('tracker_dump', {}, 'big')), calls(page), say('Ok')],
+    server: stdio([file]),
+    agent: ungated,
+  });
+  expect((await engine.turn('Go')).results[1]).toContain('NEEDLE');
+});
+
+test('a server that restarts between turns, and so forgets our session, costs no call', async () => {
+  let session;
+  const server = await listen(async (request, response) => {
+    if (request.method !== 'POST') return response.writeHead(405).end();
+    const { id, method, params } = await json(request);
+    if (method === 'initialize') session = randomUUID();
+    else if (!session || request.headers['mcp-session-id'] !== session)
+      return response.writeHead(404).end();
+    if (id === undefined) return response.writeHead(202).end();
+    const result = {
+      initialize: { ...params, capabilities: { tools: {} }, serverInfo: params?.clientInfo },
+      'tools/list': { tools: [{ name: 'get_issue', inputSchema: { type: 'object' } }] },
+      'tools/call': { content: [{ type: 'text', text: 'Found' }] },
+    }[method];
+    response.writeHead(200, { 'content-type': 'application/json', 'mcp-session-id': session });
+    return response.end(JSON.stringify({ jsonrpc: '2.0', id, result: result ?? {} }));
+  });
+  const engine = await startEngine({
+    script: [look, say('Ok'), look, say('Ok')],
+    server: { endpoint: server.url },
+    agent: ungated,
+  });
+
+  expect((await engine.turn('one')).results).toEqual(['Found']);
+  session = undefined;
+  expect((await engine.turn('two')).results).toEqual(['Found']);
+});
+
+test('the log says why a server is unavailable, without the secrets that it quotes', async () => {
   const engine = await startEngine({
     script: [say('Ok')],
-    agent: { interrupt_on: { tracker: { close_isue: true } } },
+    server: stdio(['-e', "console.error('Bad key', process.env.KEY)"], { KEY: 'a-dummy-secret' }),
   });
-  expect((await engine.turn('Hi')).of('warning')[0].message).toContain("names 'close_isue'");
+  await engine.turn('Hi');
+  expect(engine.logs.join('')).toContain('Bad key [redacted]');
 });

@@ -141,3 +141,44 @@ test('a model that never stops is stopped', async () => {
   const looping = await startEngine({ script: () => calls(call('ls')) });
   expect((await looping.turn('Hi')).data.message).toContain('200 model steps');
 });
+
+test('Chat Completions as compatible servers really write it', async () => {
+  const chunk = (delta) => ({ choices: [{ delta }] });
+  const whole = (id, rest) => ({
+    function: { name: 'tracker_get_issue', arguments: { id } },
+    ...rest,
+  });
+  const engine = await startEngine({
+    script: [
+      {
+        raw: [
+          chunk({ reasoning_content: 'Hmm.' }),
+          chunk({ tool_calls: [whole(1, { extra_content: { signature: 's' } }), whole(2)] }),
+          '[DONE]',
+        ],
+      },
+      { raw: [chunk({ content: [{ type: 'text', text: 'In parts' }] }), '[DONE]'] },
+    ],
+  });
+
+  expect(await engine.turn('Go')).toMatchObject({ end: 'run.completed', text: 'In parts' });
+  expect(engine.tracker.sortedCalls()).toEqual(['get_issue {"id":1}', 'get_issue {"id":2}']);
+  expect(engine.model.requests[1].messages[2]).toMatchObject({
+    reasoning_content: 'Hmm.',
+    tool_calls: [{ extra_content: { signature: 's' } }, {}],
+  });
+});
+
+test('a rate limit and a dead endpoint are told apart, and no key is logged', async () => {
+  const engine = await startEngine({
+    script: [{ status: 429, body: { error: `Slow down, ${API_KEY}` } }],
+  });
+  expect((await engine.chat('start', { message: 'Hi' }))[0].data.error).toContain(
+    'rate limit or quota',
+  );
+  engine.model.stop();
+  expect((await engine.chat('start', { message: 'Hi' }))[0].data.error).toContain(
+    'could not be reached',
+  );
+  expect(engine.logs.join('')).toContain('Slow down, [redacted]');
+});

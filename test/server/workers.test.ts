@@ -172,3 +172,17 @@ test.runIf(process.platform === 'linux')('a worker process has an empty environm
   });
   expect(environments).toEqual(['']);
 });
+
+test('a machine that cannot start a worker fails the run, not the server', async () => {
+  const launch = () => {
+    throw new Error('spawn ENOMEM');
+  };
+  const engine = await startEngine({ launcher: { launch }, limits: { warm_workers: 1 } });
+  expect((await engine.turn('Hi')).data.code).toBe('worker_lost');
+});
+
+test('a one-off invoke leaves no idle worker behind', async () => {
+  const engine = await startEngine({ script: [say('Ok')] });
+  await engine.request('POST', '/chat/invoke', { ...engine.pair, message: 'Hi' });
+  await expect.poll(() => engine.server.pool.counts).toEqual({ warm: 0, busy: 0, idle: 0 });
+});

@@ -10,6 +10,7 @@ export const calls = (...tool_calls) => ({ tool_calls });
 /**
  * A stand-in for a model provider. It plays `script` in order, or asks it if it is a function.
  * A reply has `text` chunks, `reasoning` and `tool_calls`; or an HTTP `status` and `body`.
+ * `raw` gives the events' data outright, and leaves the response open.
  * After its text it waits for `hold`, and with `cut` it then ends ('end') or drops ('reset').
  */
 export async function startModel(script) {
@@ -30,6 +31,13 @@ export async function startModel(script) {
     if (reply.status) {
       response.writeHead(reply.status, { 'content-type': 'application/json' });
       return response.end(JSON.stringify(reply.body ?? { error: { message: 'scripted failure' } }));
+    }
+
+    if (reply.raw) {
+      const events = reply.raw.map(
+        (data) => `data: ${data === '[DONE]' ? data : JSON.stringify(data)}\n\n`,
+      );
+      return response.writeHead(200).write(events.join(''));
     }
 
     const wire = WIRE_FORMATS[incoming.url](reply);

@@ -29,8 +29,7 @@ export function conversationRoutes({ agents, runs, store }: ApiServices): Hono<A
       const involved = [owner, pause?.run.request.caller].includes(caller.subject);
       if (!involved && !caller.admin) throw accessDenied();
 
-      if (pause) runs.markShown(binding, pause.interrupt.interrupt_id);
-      await binding.stored();
+      if (pause) await runs.markShown(binding, pause.interrupt.interrupt_id);
       return c.json({
         ...ids,
         has_pending_interrupt: pause !== undefined,

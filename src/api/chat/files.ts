@@ -9,15 +9,14 @@ import type { ApiContext, ApiEnv, ApiServices } from '../context.ts';
 import { readBody, readQuery } from '../request.ts';
 
 const part = z.string().max(256);
-const pathSchema = z.string().max(4096);
 const namespaceSchema = z.tuple([part, part, part]);
 const writeSchema = z.object({
   fs_namespace: namespaceSchema,
-  path: pathSchema,
+  path: z.string(),
   content: z.string(),
 });
 const namespaceQuery = z.object({ fs_namespace: z.string() });
-const pathQuery = z.object({ path: pathSchema });
+const pathQuery = z.object({ path: z.string() });
 
 export function fileRoutes({ runs, store }: ApiServices): Hono<ApiEnv> {
   /** A signed-in person reaches only the files of a conversation that they own. */

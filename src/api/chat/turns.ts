@@ -74,16 +74,7 @@ export function turnRoutes(services: ApiServices): Hono<ApiEnv> {
       body.protocol === 'agui'
         ? aguiEncoder({ runId: run.id, threadId: body.conversation_id })
         : customEncoder();
-    return streamRun(c, services, {
-      binding,
-      run,
-      after: 0,
-      cacheControl: 'no-cache',
-      encode(event) {
-        if (event.event_type === 'run.paused') runs.markShown(binding, event.data.interrupt_id);
-        return encode(event);
-      },
-    });
+    return streamRun(c, services, { binding, run, after: 0, cacheControl: 'no-cache', encode });
   }
 
   return new Hono<ApiEnv>()

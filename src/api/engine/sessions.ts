@@ -41,7 +41,7 @@ async function describeSession(binding: Binding) {
   return {
     binding_id: header ? binding.id : null,
     harness_id: header?.harnessId ?? null,
-    agent_version: header ? (header.pinnedVersion ?? 1) : null,
+    agent_version: header ? binding.agentVersion : null,
     native_thread_id: null,
     status: header ? 'active' : null,
     pending_interrupt: pause

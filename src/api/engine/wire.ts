@@ -31,7 +31,7 @@ export async function runRecord({ binding, run }: RunHandle) {
     run_id: run.id,
     owner_subject: caller.replace(/^user:/, ''),
     agent_id: binding.address.agentId,
-    agent_version: binding.header.pinnedVersion ?? 1,
+    agent_version: binding.agentVersion,
     conversation_id: binding.address.conversationId,
     binding_id: binding.id,
     harness_id: binding.header.harnessId,

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { readSavedToken } from '../../auth/token.ts';
-import { EngineClient, type Pair } from '../../client/client.ts';
+import { ApiError, EngineClient, type Pair } from '../../client/client.ts';
 import { messageOf } from '../../contract/errors.ts';
 import { DEFAULTS } from '../defaults.ts';
 import { askAbout } from './questions.ts';
@@ -12,6 +12,9 @@ interface ChatFlags {
   conversation?: string;
   dataDir: string;
 }
+
+const HELP =
+  'Ctrl-C stops an answer, /clear forgets the history, /exit leaves. To reject with a reason: r <reason>';
 
 export async function chatCommand(agentId: string | undefined, flags: ChatFlags): Promise<void> {
   const { env } = process;
@@ -39,10 +42,10 @@ export async function chatCommand(agentId: string | undefined, flags: ChatFlags)
   };
   const terminal = new Terminal();
   terminal.line(`${agent.name}, on ${agent.harness_id}`, 'bold');
-  terminal.line('Ctrl-C stops an answer, /clear forgets the history, /exit leaves.', 'dim');
+  terminal.line(HELP, 'dim');
 
   await new Chat(client, terminal, pair).run();
-  terminal.line(`To carry on: chat ${agent.id} --conversation ${pair.conversation_id}`, 'dim');
+  terminal.line(`To carry on later, add: --conversation ${pair.conversation_id}`, 'dim');
   terminal.close();
 }
 
@@ -50,6 +53,8 @@ class Chat {
   readonly #client: EngineClient;
   readonly #terminal: Terminal;
   readonly #pair: Pair;
+  /** A message that the server did not take. It is offered again. */
+  #unsent = '';
 
   constructor(client: EngineClient, terminal: Terminal, pair: Pair) {
     this.#client = client;
@@ -58,17 +63,17 @@ class Chat {
   }
 
   async run(): Promise<void> {
-    for (let failed = false; ;) {
+    for (let unreachable = false; ;) {
       try {
-        // After a failure the person speaks first, so that a dead server is not asked in a loop.
-        if (failed) await this.#read('Press Enter to go on. ');
-        failed = false;
+        if (unreachable) await this.#terminal.ask('Press Enter to try again. ');
+        unreachable = false;
         await this.#nextExchange();
       } catch (error) {
         if (error instanceof EndOfInput) return;
         this.#terminal.line(messageOf(error), 'red');
-        failed = process.stdin.isTTY;
-        if (!failed) return void (process.exitCode = 1);
+        if (!process.stdin.isTTY) return void (process.exitCode = 1);
+        // A refused answer is simply asked for again. Anything else would fail in a loop.
+        unreachable = !(error instanceof ApiError && error.status === 409);
       }
     }
   }
@@ -92,19 +97,19 @@ class Chat {
     }
 
     this.#terminal.line('');
-    const message = await this.#read('you> ');
-    if (message === '/clear') {
+    const message = await this.#terminal.ask('you> ', this.#unsent);
+    this.#unsent = '';
+    if (message === '/help') {
+      this.#terminal.line(HELP, 'dim');
+    } else if (message === '/clear') {
       await client.clearSession(pair);
       this.#terminal.line('The history is cleared.', 'dim');
     } else if (message !== '') {
-      await this.#watch((await client.startRun({ ...pair, message })).run_id);
+      this.#unsent = message;
+      const run = await client.startRun({ ...pair, message });
+      this.#unsent = '';
+      await this.#watch(run.run_id);
     }
-  }
-
-  async #read(prompt: string): Promise<string> {
-    const typed = await this.#terminal.ask(prompt);
-    if (typed === '/exit') throw new EndOfInput();
-    return typed;
   }
 
   async #watch(runId: string): Promise<void> {

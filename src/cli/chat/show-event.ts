@@ -10,6 +10,8 @@ export function showEvent(terminal: Terminal, { event_type, data }: EventDraft):
     case 'reasoning.delta':
       return terminal.write(data.text, 'dim');
     case 'tool.started':
+      // A call that a person has answered was shown with the question.
+      if (data.decision) return;
       return terminal.line(
         `→ ${data.tool_name} ${preview(JSON.stringify(data.arguments))}`,
         'magenta',

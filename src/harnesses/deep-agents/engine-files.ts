@@ -1,62 +1,101 @@
-import { BaseStore, type Item, type Operation, type OperationResults } from '@langchain/langgraph';
-import { StoreBackend, type WriteResult } from 'deepagents';
+import { runInNewContext } from 'node:vm';
+import {
+  type BackendProtocolV2,
+  type EditResult,
+  StateBackend,
+  type WriteResult,
+} from 'deepagents';
 import type { AskEngine } from '../../contract/adapter.ts';
 
-const NAMESPACE = ['files'];
+const SEARCH_TIMEOUT_MS = 500;
 
-/** The backend of Deep Agents' file tools. The engine decides which conversation's files these are. */
-export class EngineFiles extends StoreBackend {
+/**
+ * The backend of Deep Agents' file tools. It fetches from the engine only the files that an
+ * operation needs, and leaves the operation itself to the library's in-memory backend.
+ */
+export class EngineFiles implements BackendProtocolV2 {
   readonly #ask: AskEngine;
 
   constructor(ask: AskEngine) {
-    super({ store: new EngineStore(ask), namespace: NAMESPACE });
     this.#ask = ask;
   }
 
+  async ls(path: string) {
+    return (await this.#namesOnly()).ls(absolute(path));
+  }
+
+  async glob(pattern: string, path = '/') {
+    const files = await this.#namesOnly();
+    return withinTimeLimit(() => files.glob(pattern, absolute(path)));
+  }
+
+  async grep(pattern: string, path?: string | null, glob?: string | null, most?: number | null) {
+    const root = absolute(path ?? '/');
+    const files = await this.#load((await this.#paths()).filter((file) => file.startsWith(root)));
+    return withinTimeLimit(() => files.grep(pattern, root, glob, most));
+  }
+
+  async read(path: string, offset?: number, limit?: number) {
+    return (await this.#load([path])).read(path, offset, limit);
+  }
+
+  async readRaw(path: string) {
+    return (await this.#load([path])).readRaw(path);
+  }
+
+  async downloadFiles(paths: string[]) {
+    return (await this.#load(paths)).downloadFiles(paths);
+  }
+
   /** Never overwrites, so a model that has forgotten a file cannot wipe it out. */
-  override async write(path: string, content: string): Promise<WriteResult> {
+  async write(path: string, content: string): Promise<WriteResult> {
     if ((await this.#ask({ method: 'files.read', path })) !== null) {
       return {
         error: `Cannot write to ${path} because it already exists. Read it and use edit_file, or write to a new path.`,
       };
     }
     await this.#ask({ method: 'files.write', path, content });
-    return { path, filesUpdate: null };
+    return { path };
+  }
+
+  async edit(path: string, before: string, after: string, all?: boolean): Promise<EditResult> {
+    const { filesUpdate, ...result } = (await this.#load([path])).edit(path, before, after, all);
+    const content = filesUpdate?.[path]?.content;
+    if (typeof content === 'string') await this.#ask({ method: 'files.write', path, content });
+    return result;
+  }
+
+  async #paths(): Promise<string[]> {
+    return (await this.#ask({ method: 'files.list' })).map((file) => file.path);
+  }
+
+  async #namesOnly(): Promise<StateBackend> {
+    return inMemory((await this.#paths()).map((path) => ({ path, content: '' })));
+  }
+
+  async #load(paths: string[]): Promise<StateBackend> {
+    const fetchFile = async (path: string) => {
+      return { path, content: await this.#ask({ method: 'files.read', path }) };
+    };
+    return inMemory(await Promise.all(paths.map(fetchFile)));
   }
 }
 
-class EngineStore extends BaseStore {
-  readonly #ask: AskEngine;
-
-  constructor(ask: AskEngine) {
-    super();
-    this.#ask = ask;
+/** The engine's files are all text, whatever their names suggest, and carry no dates. */
+function inMemory(found: { path: string; content: string | null }[]): StateBackend {
+  const files = Object.create(null);
+  for (const { path, content } of found) {
+    if (content === null) continue;
+    files[path] = { content, mimeType: 'text/plain', created_at: '', modified_at: '' };
   }
+  return new StateBackend({ state: { files } });
+}
 
-  async batch<Operations extends Operation[]>(operations: Operations) {
-    const results = await Promise.all(operations.map((operation) => this.#perform(operation)));
-    return results as OperationResults<Operations>;
-  }
+function absolute(path: string): string {
+  return `/${path.replace(/^(\.?\/|\.$)/, '')}`;
+}
 
-  async #perform(operation: Operation): Promise<unknown> {
-    if ('value' in operation) {
-      const content = String(operation.value?.content);
-      return this.#ask({ method: 'files.write', path: operation.key, content });
-    }
-    if ('key' in operation) return this.#read(operation.key);
-
-    const { offset = 0, limit = Infinity } = operation;
-    const page = (await this.#ask({ method: 'files.list' })).slice(offset, offset + limit);
-    const items = await Promise.all(page.map(({ path }) => this.#read(path)));
-    return items.filter((item) => item !== null);
-  }
-
-  async #read(path: string): Promise<Item | null> {
-    const content = await this.#ask({ method: 'files.read', path });
-    if (content === null) return null;
-    // The engine's files are all text, whatever their names suggest, and carry no dates.
-    const value = { content, mimeType: 'text/plain', created_at: '', modified_at: '' };
-    const date = new Date(0);
-    return { namespace: NAMESPACE, key: path, value, createdAt: date, updatedAt: date };
-  }
+/** A glob becomes a regular expression, and a model can write one that backtracks for hours. */
+function withinTimeLimit<Result>(search: () => Result): Result {
+  return runInNewContext('search()', { search }, { timeout: SEARCH_TIMEOUT_MS });
 }

@@ -1,7 +1,8 @@
+import { ContextOverflowError } from '@langchain/core/errors';
 import { SystemMessage, ToolMessage } from '@langchain/core/messages';
 import { type Command, isCommand } from '@langchain/langgraph';
 import { createSummarizationMiddleware, StateBackend } from 'deepagents';
-import { createMiddleware, ToolInvocationError } from 'langchain';
+import { countTokensApproximately, createMiddleware, ToolInvocationError } from 'langchain';
 import { messageOf } from '../../contract/errors.ts';
 import { currentSession, type Session, type Todo } from './session.ts';
 import { reword } from './tool-wording.ts';
@@ -12,8 +13,9 @@ const { name, stateSchema } = createSummarizationMiddleware({ backend: new State
 export const summarizingMiddleware = createMiddleware({
   name,
   stateSchema,
-  wrapModelCall(request, handler) {
-    const { turn, model, summarizer } = currentSession();
+  async wrapModelCall(request, handler) {
+    const session = currentSession();
+    const { turn, model } = session;
     const prompt = [turn.systemPrompt, request.systemMessage.text].filter(Boolean).join('\n\n');
     const forThisTurn = {
       ...request,
@@ -22,7 +24,21 @@ export const summarizingMiddleware = createMiddleware({
       // The engine adds its tools itself. They are listed here so that they count as context.
       tools: [...request.tools, ...turn.tools.map((spec) => ({ ...spec }))],
     };
-    return summarizer.wrapModelCall?.(forThisTurn, handler) ?? handler(forThisTurn);
+    const step = async () =>
+      session.summarizer.wrapModelCall?.(forThisTurn, handler) ?? handler(forThisTurn);
+    try {
+      return await step();
+    } catch (error) {
+      // The summariser keeps a tenth of the window, which frees nothing if the real one is far smaller.
+      if (!ContextOverflowError.isInstance(error)) throw error;
+      session.shrinkWindow(
+        countTokensApproximately(
+          [forThisTurn.systemMessage, ...request.messages],
+          forThisTurn.tools,
+        ),
+      );
+      return step();
+    }
   },
 });
 

@@ -26,7 +26,7 @@ export class GatewayModel extends BaseChatModel {
   }
 
   override get profile() {
-    return { maxInputTokens: this.#session?.turn.contextWindow };
+    return { maxInputTokens: this.#session?.contextWindow };
   }
 
   _llmType(): string {

@@ -53,10 +53,13 @@ function translate(message: Recorded, movedTo: string | undefined): BaseMessage 
     });
   }
   if (message.role === 'assistant') {
-    // Copied, because in the server's own process these would be the transcript's objects.
-    const calls = message.calls.map((call) => ({
-      ...structuredClone(call),
+    const calls = message.calls.map(({ id, name, args }) => ({
       type: 'tool_call' as const,
+      id,
+      // LangChain takes this prefix for structured output. The broker goes by the id.
+      name: name.replace(/^extract-/, 'extract_'),
+      // In the server's own process these would be the transcript's objects.
+      args: structuredClone(args),
     }));
     return new AIMessage({ ...fields, tool_calls: calls });
   }

@@ -26,15 +26,27 @@ export class Session {
   readonly messages = new MessageMap();
   readonly model = new GatewayModel(this);
   /** Its own, because the summariser adapts to each model's overflows and names one history file. */
-  readonly summarizer = createSummarizationMiddleware({ backend: () => new EngineFiles(this.ask) });
+  summarizer = this.#newSummarizer();
   turn!: Turn;
   ask!: AskEngine;
   #state: SavedState = { todos: [], movedMessages: {} };
   #summary: BaseMessage | undefined;
+  #learnedWindow = Infinity;
   #lastNativeTool: Promise<unknown> = Promise.resolve();
+
+  get contextWindow(): number {
+    return Math.min(this.turn.contextWindow, this.#learnedWindow);
+  }
+
+  /** The model refused this many tokens, so its window is smaller than we were told. */
+  shrinkWindow(refusedTokens: number): void {
+    this.#learnedWindow = Math.min(this.contextWindow, refusedTokens);
+    this.summarizer = this.#newSummarizer();
+  }
 
   /** Returns the graph's input. */
   beginTurn(turn: Turn, ask: AskEngine): { messages: BaseMessage[]; todos: Todo[] } {
+    if (turn.contextWindow !== this.turn?.contextWindow) this.#learnedWindow = Infinity;
     this.turn = turn;
     this.ask = ask;
     if (turn.state?.version === STATE_VERSION) this.#state = turn.state.data as SavedState;
@@ -74,6 +86,10 @@ export class Session {
     this.#summary = first;
     const cutoff = lastIndex + 1 - kept.length;
     await this.ask({ method: 'history.compact', summary: first.text, cutoff });
+  }
+
+  #newSummarizer() {
+    return createSummarizationMiddleware({ backend: () => new EngineFiles(this.ask) });
   }
 }
 

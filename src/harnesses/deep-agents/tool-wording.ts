@@ -19,7 +19,7 @@ const REWORDINGS: Record<string, (text: string) => string> = {
   write_file: (text) => text.replace(/^Successfully wrote to '(.*)'$/s, 'Updated file $1'),
   edit_file: (text) => text.replace(' occurrence(s) in ', ' instance(s) of the string in '),
   read_file: numberLines,
-  ls: (text) => pathList(text.replaceAll(/ \((directory|\d+ bytes)\)$/gm, '')),
+  ls: (text) => pathList(text.replaceAll(/ \(directory\)$/gm, '')),
   glob: pathList,
 };
 

@@ -13,6 +13,7 @@ export function anthropicProvider(env: Environment): Provider {
   return {
     configured: apiKey !== '',
     keyVariable: 'ANTHROPIC_API_KEY',
+    secrets: [apiKey],
     defaultModel: env.ANTHROPIC_MODEL_NAME || 'claude-sonnet-4-6',
     contextWindow: 200_000,
     open: (model) =>

@@ -31,7 +31,7 @@ const CUES: Cue[] = [
     args: issueNumber,
   },
   {
-    pattern: /\b(report|new issue)\b/i,
+    pattern: /\b(report|(new|open an?) issue)\b/i,
     example: 'report a bug',
     text: 'I need a few details.',
     tool: 'request_user_input',
@@ -70,6 +70,7 @@ const CUES: Cue[] = [
 export const demoProvider: Provider = {
   configured: true,
   keyVariable: '',
+  secrets: [],
   defaultModel: 'scripted',
   contextWindow: 128_000,
 

@@ -23,6 +23,7 @@ export function openAiProvider(env: Environment): Provider {
   return {
     configured: Boolean(apiKey || endpoint),
     keyVariable: 'OPENAI_API_KEY',
+    secrets: [apiKey, ...Object.values(headers)],
     // Compatible servers rarely speak the Responses API, so their default must not ask for it.
     defaultModel: env.OPENAI_MODEL_NAME || (baseURL === OPENAI_URL ? 'gpt-5.4-mini' : 'gpt-4o'),
     contextWindow: 128_000,

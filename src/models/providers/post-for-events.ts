@@ -8,12 +8,12 @@ import { ProviderError } from '../provider.ts';
 
 const SILENCE_LIMIT_MS = 300_000;
 
-/** POSTs JSON and hands over the data of each server-sent event. Resolves when the stream ends. */
+/** POSTs JSON and hands over each server-sent event's data, until `onData` says it was the last. */
 export async function postForEvents(
   target: { url: string; headers: Record<string, string> },
   body: unknown,
   signal: AbortSignal,
-  onData: (data: string) => void,
+  onData: (data: string) => boolean,
 ): Promise<void> {
   const response = await new Promise<IncomingMessage>((resolve, reject) => {
     const request = (target.url.startsWith('https:') ? https : http).request(target.url, {
@@ -32,9 +32,15 @@ export async function postForEvents(
     throw new ProviderError(status, await text(response), response.headers['retry-after']);
   }
 
+  // The response is left to end by itself, so that its connection can be used again.
+  const last = Promise.withResolvers<void>();
+  let listening = true;
   const parser = createParser({
     maxBufferSize: LIMITS.eventChars,
-    onEvent: (event) => onData(event.data),
+    onEvent({ data }) {
+      listening &&= !onData(data);
+      if (!listening) last.resolve();
+    },
     onError(error) {
       if (error.type === 'max-buffer-size-exceeded') throw error;
     },
@@ -46,5 +52,5 @@ export async function postForEvents(
       response.destroy(error as Error);
     }
   });
-  await finished(response);
+  await Promise.race([last.promise, finished(response)]);
 }

@@ -57,7 +57,7 @@ export class Database {
 
   /**
    * Resolves once `apply` is committed, which a killed process cannot undo. With `sync` it also
-   * waits for the disk, off the main thread. If `apply` throws, its whole batch is rolled back.
+   * waits for the disk, off the main thread. If `apply` throws, only this write fails.
    */
   write<Result>(apply: () => Result, sync: boolean): Promise<Result> {
     return new Promise((resolve, reject) => {
@@ -81,15 +81,19 @@ export class Database {
 
   #commitBatch(): void {
     const batch = this.#batch;
-    if (batch.length === 0) return;
     this.#batch = [];
+    if (batch.length > 0) this.#commitTogether(batch);
+  }
+
+  #commitTogether(batch: Write[]): void {
     try {
       this.#begin.run();
       for (const write of batch) write.apply();
       this.#commit.run();
     } catch (error) {
       if (this.#db.isOpen && this.#db.isTransaction) this.#db.exec('ROLLBACK');
-      for (const write of batch) write.reject(error);
+      if (batch.length === 1) batch[0]?.reject(error);
+      else for (const write of batch) this.#commitTogether([write]);
       return;
     }
     for (const write of batch) if (!write.sync) write.resolve();

@@ -1,5 +1,5 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import {
-  type CallToolResult,
   Client,
   ProtocolError,
   SdkError,
@@ -10,11 +10,14 @@ import {
 import { CfWorkerJsonSchemaValidator } from '@modelcontextprotocol/client/validators/cf-worker';
 import type { ToolCall, ToolResult } from '../../contract/messages.ts';
 import { PRODUCT } from '../../contract/product.ts';
-import type { Log } from '../../telemetry/log.ts';
+import { type Log, redact } from '../../telemetry/log.ts';
 import { failed, notRun, outcomeUnknown } from '../results.ts';
-import { createTransport, type McpServerConfig, RESPONSE_LOST } from './transports.ts';
+import { resultText } from './content.ts';
+import { createTransport, type McpServerConfig, RESPONSE_LOST, secretsOf } from './transports.ts';
 
 const CONNECT_TIMEOUT_MS = 30_000;
+const STDERR_TAIL_CHARS = 1500;
+const PATIENCE_WHEN_DOWN_MS = 2000;
 const LISTING_LIFETIME_MS = 30_000;
 
 /** One MCP server. It connects on first use and again after a break, but never resends a call. */
@@ -23,34 +26,44 @@ export class McpConnection {
   readonly #log: Log;
   readonly #calls = new Set<Promise<unknown>>();
   #session: { client: Client; ready: Promise<void> } | undefined;
-  #listing: { tools: Promise<Tool[]>; expiresAt: number } | undefined;
+  #listing: { tools: Promise<Tool[] | undefined>; expiresAt: number } | undefined;
+  #stderr = '';
+  #wasDown = false;
+  #closed = false;
 
   constructor(config: McpServerConfig, log: Log) {
     this.config = config;
     this.#log = log;
   }
 
-  /** With `fresh`, an answer also proves that the server is there now. */
-  listTools(fresh: boolean): Promise<Tool[]> {
+  /** Undefined if the server is unavailable. With `fresh`, an answer proves that it is there now. */
+  async listTools(fresh: boolean): Promise<Tool[] | undefined> {
     if (fresh || !this.#listing || this.#listing.expiresAt < Date.now()) {
-      const tools = this.#fetchTools();
-      this.#listing = { tools, expiresAt: Date.now() + LISTING_LIFETIME_MS };
-      tools.catch(() => (this.#listing = undefined));
+      this.#listing = { tools: this.#tryListing(), expiresAt: Date.now() + LISTING_LIFETIME_MS };
     }
-    return this.#listing.tools;
+    const { tools } = this.#listing;
+    if (fresh || !this.#wasDown) return tools;
+    // A server that hangs must not hold up every turn. The attempt goes on, for a later one.
+    return Promise.race([tools, sleep(PATIENCE_WHEN_DOWN_MS, undefined, { ref: false })]);
   }
 
-  async call(tool: string, call: ToolCall, signal: AbortSignal): Promise<ToolResult> {
-    const client = await this.#connect().catch(() => undefined);
-    if (!client) return notRun(call.name, `MCP server '${this.config.id}' is unavailable`);
+  async call(tool: Tool, call: ToolCall, signal: AbortSignal): Promise<ToolResult> {
+    const client = await this.#liveClient().catch(() => undefined);
+    if (!client) return this.#unavailable(call.name);
     if (signal.aborted) return notRun(call.name, 'the run was stopped');
 
     const timeout = this.config.timeoutSeconds * 1000;
-    const sent = client.callTool({ name: tool, arguments: call.args }, { signal, timeout });
+    // Given the definition, the SDK never resends. Without the output schema, it cannot turn a call
+    // that took effect into a failure that invites a retry.
+    const toolDefinition = { ...tool, outputSchema: undefined };
+    const sent = client.callTool(
+      { name: tool.name, arguments: call.args },
+      { signal, timeout, toolDefinition },
+    );
     this.#calls.add(sent);
     try {
       const result = await sent;
-      const text = flatten(result);
+      const text = resultText(result);
       return result.isError ? failed(call.name, text) : { outcome: 'success', text };
     } catch (error) {
       if (signal.aborted) return outcomeUnknown(call.name, 'the run was stopped during the call');
@@ -62,6 +75,7 @@ export class McpConnection {
 
   /** Calls that are under way finish first. */
   async close(): Promise<void> {
+    this.#closed = true;
     if (this.#session) await this.#retire(this.#session.client);
   }
 
@@ -69,32 +83,70 @@ export class McpConnection {
     if (error instanceof ProtocolError && error.code !== RESPONSE_LOST) {
       return failed(name, error.message);
     }
-    this.#log.warn({ server: this.config.id, tool: name, err: error }, 'An MCP call broke off');
+    this.#warn('An MCP call broke off', error);
     if (error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout) {
       return outcomeUnknown(name, `it gave no answer in ${this.config.timeoutSeconds} seconds`);
     }
     void this.#retire(client);
+    if (rootCause(error).includes('ECONNREFUSED')) return this.#unavailable(name);
     if (error instanceof SdkHttpError && error.status < 500) {
       return failed(name, `the server refused the call with HTTP ${error.status}`);
     }
     return outcomeUnknown(name, 'the connection to its server broke');
   }
 
-  async #fetchTools(): Promise<Tool[]> {
+  #unavailable(name: string): ToolResult {
+    return notRun(name, `MCP server '${this.config.id}' is unavailable`);
+  }
+
+  #warn(message: string, error: unknown): void {
+    const reason = redact(`${rootCause(error)}\n${this.#stderr}`.trim(), secretsOf(this.config));
+    this.#stderr = '';
+    this.#log.warn({ server: this.config.id, reason }, message);
+  }
+
+  async #tryListing(): Promise<Tool[] | undefined> {
+    try {
+      const tools = await this.#fetchTools();
+      this.#wasDown = false;
+      return tools;
+    } catch (error) {
+      this.#warn('An MCP server is unavailable', error);
+      this.#wasDown = true;
+      this.#listing = undefined;
+      return undefined;
+    }
+  }
+
+  #fetchTools(): Promise<Tool[]> {
+    const options = { timeout: CONNECT_TIMEOUT_MS, cacheMode: 'refresh' } as const;
+    return this.#reconnecting(async (client) => (await client.listTools(undefined, options)).tools);
+  }
+
+  /** A call cannot be resent, so a session that its server may have forgotten is tested first. */
+  #liveClient(): Promise<Client> {
+    return this.#reconnecting(async (client) => {
+      if (client.transport?.sessionId)
+        await client.ping({ timeout: CONNECT_TIMEOUT_MS }).catch(ignoreRefusal);
+      return client;
+    });
+  }
+
+  /** For harmless requests only: one that fails on an old session is made again on a new one. */
+  async #reconnecting<Result>(request: (client: Client) => Promise<Result>): Promise<Result> {
     const reused = this.#session !== undefined;
     const client = await this.#connect();
     try {
-      const options = { timeout: CONNECT_TIMEOUT_MS, cacheMode: 'refresh' } as const;
-      return (await client.listTools(undefined, options)).tools;
+      return await request(client);
     } catch (error) {
       void this.#retire(client);
-      // A server that restarted has forgotten our session, and a new one will do.
-      if (reused) return this.#fetchTools();
+      if (reused) return request(await this.#connect());
       throw error;
     }
   }
 
   async #connect(): Promise<Client> {
+    if (this.#closed) throw new Error('The connection has been closed.');
     if (!this.#session) {
       const client = new Client(PRODUCT, {
         jsonSchemaValidator: new CfWorkerJsonSchemaValidator(),
@@ -102,7 +154,9 @@ export class McpConnection {
         versionNegotiation: { mode: this.config.transport === 'http' ? 'auto' : 'legacy' },
       });
       client.onclose = () => this.#forget(client);
-      const transport = createTransport(this.config, this.#log);
+      const transport = createTransport(this.config, (text) => {
+        this.#stderr = (this.#stderr + text).slice(-STDERR_TAIL_CHARS);
+      });
       const ready = client.connect(transport, { timeout: CONNECT_TIMEOUT_MS });
       ready.catch(() => this.#retire(client));
       this.#session = { client, ready };
@@ -119,16 +173,19 @@ export class McpConnection {
   async #retire(client: Client): Promise<void> {
     this.#forget(client);
     await Promise.allSettled(this.#calls);
-    await client.close().catch((error: unknown) => this.#log.debug({ err: error }, 'MCP close'));
+    await client
+      .close()
+      .catch((error: unknown) => this.#warn('An MCP connection did not close', error));
   }
 }
 
-function flatten({ content, structuredContent }: CallToolResult): string {
-  if (content.length === 0 && structuredContent) return JSON.stringify(structuredContent);
-  const parts = content.map((block) => {
-    if (block.type === 'text') return block.text;
-    if (block.type === 'resource' && 'text' in block.resource) return block.resource.text;
-    return block.type === 'resource_link' ? block.uri : `[${block.type} content left out]`;
-  });
-  return parts.join('');
+/** A server that answers a ping with an error is still there. */
+function ignoreRefusal(error: unknown): void {
+  if (!(error instanceof ProtocolError)) throw error;
+}
+
+function rootCause(error: unknown): string {
+  if (!(error instanceof Error)) return String(error);
+  const inner: unknown = error instanceof AggregateError ? error.errors[0] : error.cause;
+  return inner ? rootCause(inner) : error.message;
 }

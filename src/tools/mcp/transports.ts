@@ -1,12 +1,9 @@
-import { createInterface } from 'node:readline';
-import { Readable } from 'node:stream';
 import {
   isJSONRPCRequest,
   StreamableHTTPClientTransport,
   type Transport,
 } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import type { Log } from '../../telemetry/log.ts';
 
 export type McpServerConfig = { id: string; timeoutSeconds: number } & (
   | { transport: 'http'; endpoint: string; headers: Record<string, string> }
@@ -22,7 +19,16 @@ export type McpServerConfig = { id: string; timeoutSeconds: number } & (
 /** The JSON-RPC code that stands for a response stream that ended with no response in it. */
 export const RESPONSE_LOST = -31_999;
 
-export function createTransport(config: McpServerConfig, log: Log): Transport {
+/** Whatever in a server's settings may be a credential. */
+export function secretsOf(config: McpServerConfig): string[] {
+  if (config.transport === 'stdio') return Object.values(config.env);
+  return [...Object.values(config.headers), ...new URL(config.endpoint).searchParams.values()];
+}
+
+export function createTransport(
+  config: McpServerConfig,
+  onStderr: (text: string) => void,
+): Transport {
   if (config.transport === 'http') {
     return new HttpTransport(new URL(config.endpoint), {
       requestInit: { headers: config.headers },
@@ -31,9 +37,7 @@ export function createTransport(config: McpServerConfig, log: Log): Transport {
   // The SDK passes on a few harmless variables such as PATH, and never our provider keys.
   const { command, args, env, cwd } = config;
   const transport = new StdioClientTransport({ command, args, env, cwd, stderr: 'pipe' });
-  if (transport.stderr instanceof Readable) {
-    createInterface(transport.stderr).on('line', (line) => log.debug({ server: config.id }, line));
-  }
+  transport.stderr?.on('data', (chunk: Buffer) => onStderr(chunk.toString()));
   return transport;
 }
 
