@@ -44,6 +44,8 @@ export type RunningServer = Awaited<ReturnType<typeof serve>>;
 const DEFAULT_CONFIG = 'harness-engine.yaml';
 const EXAMPLES = fileURLToPath(new URL('../../examples/harness-engine.yaml', import.meta.url));
 const MEMORY_PER_WORKER = 400 * 1024 * 1024;
+const MEMORY = Math.min(totalmem(), process.constrainedMemory() || Infinity);
+const PROCESSES_THAT_FIT = Math.max(2, Math.min(64, Math.floor(MEMORY / MEMORY_PER_WORKER)));
 const SHUTDOWN_GRACE_MS = 10_000;
 
 /** Wires the parts together and listens. */
@@ -154,10 +156,8 @@ async function createPlacement(kind: ExecutionMode): Promise<Placement> {
 }
 
 function poolSettings({ limits }: Config, placement: ExecutionMode): PoolSettings {
-  const memory = Math.min(totalmem(), process.constrainedMemory() || Infinity);
-  const processesThatFit = Math.max(2, Math.min(64, Math.floor(memory / MEMORY_PER_WORKER)));
   return {
-    maxWorkers: limits.max_workers ?? (placement === 'process' ? processesThatFit : 1000),
+    maxWorkers: limits.max_workers ?? (placement === 'process' ? PROCESSES_THAT_FIT : 1000),
     warmWorkers: limits.warm_workers,
     idleSeconds: limits.worker_idle_seconds,
     waitSeconds: limits.worker_wait_seconds,
