@@ -5,11 +5,14 @@ import type { Placement } from './placement.ts';
 
 const STDERR_TAIL_CHARS = 2000;
 
+/** Across many small processes, idle-time and helper-thread collections doubled the CPU per turn. */
+const V8_FLAGS = ['--no-memory-reducer', '--single-threaded-gc'];
+
 /** One child process for each worker, with an empty environment and a socket as its only channel. */
 export function processPlacement(entry: string): Placement {
   return {
     launch(harnessId, listener) {
-      const child = spawn(process.execPath, [entry, harnessId], {
+      const child = spawn(process.execPath, [...V8_FLAGS, entry, harnessId], {
         env: {},
         stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
         // A Ctrl-C at the terminal is for the server, which then stops its workers in order.
