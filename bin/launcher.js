@@ -41,6 +41,8 @@ const SOURCES = [
 
 /** Runs `main` here if this Node will do, and otherwise runs the same command again on one that will. */
 export async function launch(main) {
+  if (process.env.npm_lifecycle_script?.startsWith('exec node bin/harness-engine.js'))
+    dieWithParent();
   if (Number.parseInt(process.versions.node, 10) < MAJOR)
     return relaunch(cachedNode() ?? fetchNode());
 
@@ -48,11 +50,20 @@ export async function launch(main) {
   process.env.PATH = [dirname(process.execPath), process.env.PATH].join(delimiter);
   if (process.env.HARNESS_ENGINE_RELAUNCHED) {
     delete process.env.HARNESS_ENGINE_RELAUNCHED;
-    // The launcher only goes first when it is killed, and a kill is meant for us.
-    process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'));
+    process.on('disconnect', die);
     process.channel.unref();
   }
   await main();
+}
+
+/** npm and the launcher only go first when they are killed, and such a kill is meant for us. */
+function die() {
+  process.kill(process.pid, 'SIGKILL');
+}
+
+function dieWithParent() {
+  const parent = process.ppid;
+  setInterval(() => process.ppid === parent || die(), 200).unref();
 }
 
 function folderOf(source) {

@@ -1,6 +1,8 @@
+import { spawn } from 'node:child_process';
 import { mkdirSync, readdirSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { createInterface } from 'node:readline';
+import { expect, onTestFinished, test } from 'vitest';
 import { childrenOf, runCommand, runServer, stillRunning } from '../support/command.ts';
 import { temporaryFolder } from '../support/loopback.ts';
 import { say, startModel } from '../support/model-server.ts';
@@ -105,5 +107,27 @@ test('on an old Node the command moves to the cached one, and dies with its laun
   expect(tree.length).toBeGreaterThan(1);
 
   server.child.kill('SIGKILL');
+  await expect.poll(() => stillRunning(tree)).toEqual([]);
+});
+
+test.each(['SIGTERM', 'SIGKILL'])('%s to `npm start` leaves nothing running', async (signal) => {
+  const flags = [
+    '--port',
+    '0',
+    '--data-dir',
+    temporaryFolder(),
+    '--config',
+    'examples/harness-engine.yaml',
+  ];
+  const npm = spawn('npm', ['start', '--', ...flags], {
+    cwd: join(import.meta.dirname, '../..'),
+    env: { PATH: process.env.PATH, HOME: temporaryFolder(), npm_config_update_notifier: 'false' },
+  });
+  onTestFinished(() => void npm.kill());
+  for await (const line of createInterface(npm.stdout)) if (line.includes('listening on')) break;
+  const tree = childrenOf(npm.pid).flatMap((pid) => [pid, ...childrenOf(pid)]);
+  expect(tree.length).toBeGreaterThan(1);
+
+  npm.kill(signal);
   await expect.poll(() => stillRunning(tree)).toEqual([]);
 });
