@@ -40,6 +40,7 @@ export default defineConfig({
   plugins: ['typescript', 'unicorn', 'oxc', 'import', 'vitest'],
   categories: { correctness: 'error' },
   rules: {
+    curly: ['error', 'multi-line'],
     eqeqeq: 'error',
     'no-shadow': 'error',
     'import/no-cycle': 'error',

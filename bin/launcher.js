@@ -41,13 +41,13 @@ const SOURCES = [
 
 /** Runs `main` here if this Node will do, and otherwise runs the same command again on one that will. */
 export async function launch(main) {
-  if (process.env.npm_lifecycle_script?.startsWith('exec node bin/harness-engine.js'))
+  if (process.env.npm_lifecycle_script?.startsWith('exec node bin/harness-engine.js')) {
     dieWithParent();
-  if (Number.parseInt(process.versions.node, 10) < MAJOR)
+  }
+  if (Number.parseInt(process.versions.node, 10) < MAJOR) {
     return relaunch(cachedNode() ?? fetchNode());
+  }
 
-  // So that `node` means this one for npm scripts and for the commands of MCP servers.
-  process.env.PATH = [dirname(process.execPath), process.env.PATH].join(delimiter);
   if (process.env.HARNESS_ENGINE_RELAUNCHED) {
     delete process.env.HARNESS_ENGINE_RELAUNCHED;
     process.on('disconnect', die);
@@ -97,11 +97,14 @@ function relaunch(node) {
   console.error(
     `Node ${process.versions.node} is too old, so this runs on Node ${MAJOR} from ${CACHE}.`,
   );
+  // So that `node` means the new one for npm scripts and for the commands of MCP servers.
+  const PATH = [dirname(node), process.env.PATH].join(delimiter);
   const child = spawn(node, [...process.execArgv, ...process.argv.slice(1)], {
     stdio: ['inherit', 'inherit', 'inherit', 'ipc'],
-    env: { ...process.env, HARNESS_ENGINE_RELAUNCHED: '1' },
+    env: { ...process.env, PATH, HARNESS_ENGINE_RELAUNCHED: '1' },
   });
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'])
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
     process.on(signal, () => child.kill(signal));
+  }
   child.on('exit', (code, signal) => process.exit(code ?? 128 + constants.signals[signal]));
 }

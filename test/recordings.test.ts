@@ -107,8 +107,9 @@ async function replayStep(url, { request, response: recorded, note }, interjecti
   const frames = [];
   for await (const frame of framesOf(response)) {
     frames.push(frame);
-    if (interjection && frame.data[TEXT_KEYS[frame.event]]?.endsWith('w3 '))
+    if (interjection && frame.data[TEXT_KEYS[frame.event]]?.endsWith('w3 ')) {
       await replayStep(url, interjection);
+    }
   }
   const expected = await Array.fromAsync(framesOf(new Response(recorded.body)));
   expect(comparable(frames)).toEqual(comparable(expected));

@@ -124,8 +124,9 @@ describe('SQLite formats', () => {
     const db = new DatabaseSync(':memory:');
     migrate(db);
     db.exec("INSERT INTO files VALUES ('n', '/a', 'text')");
-    for (const _ of [1, 2])
+    for (const _ of [1, 2]) {
       migrate(db, [...MIGRATIONS, "UPDATE files SET content = content || '!'"]);
+    }
     expect([formatOf(db), db.prepare('SELECT content FROM files').get().content]).toEqual([
       MIGRATIONS.length + 1,
       'text!',

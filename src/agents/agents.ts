@@ -106,8 +106,9 @@ export class Agents {
       const latest = await this.find(agentId);
       if (!latest) return false;
       const version = latest.version + 1;
-      if (await this.#store.insert({ ...latest, version, enabled: false, deleted: true }))
+      if (await this.#store.insert({ ...latest, version, enabled: false, deleted: true })) {
         return true;
+      }
     }
   }
 

@@ -26,8 +26,9 @@ export function loadConfig(file: string, env: Environment, providers: string[]):
   const source = new YamlSource(file, readText(file));
   const data = source.read(env);
   // An editor that is saving may leave the file empty for a moment.
-  if (data === null)
+  if (data === null) {
     throw new ConfigError(`${file}:1: the file is empty. Write "agents: []" for none.`);
+  }
 
   const parsed = configSchema.safeParse(data, { reportInput: true });
   if (!parsed.success) throw source.error(parsed.error.issues.flatMap(toFaults));

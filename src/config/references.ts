@@ -32,8 +32,9 @@ function* repeatedIds(list: string, entries: { id: string }[]): Generator<Fault>
 function* transportFaults(server: ConfigDocument['mcp_servers'][number]): Generator<Fault> {
   const { transport } = server;
   const required = transport === 'http' ? 'endpoint' : 'command';
-  if (!server[required])
+  if (!server[required]) {
     yield { path: [required], message: `is required with transport: ${transport}` };
+  }
 
   const foreign =
     transport === 'http'
@@ -51,11 +52,12 @@ function* agentFaults(
   providers: string[],
 ): Generator<Fault> {
   const harness = findDescriptor(agent.execution_harness_id || DEFAULT_HARNESS);
-  if (!harness)
+  if (!harness) {
     yield notOneOf(
       ['execution_harness_id'],
       DESCRIPTORS.map(({ id }) => id),
     );
+  }
 
   const provider = agent.model?.provider || agent.model_provider;
   if (provider && !providers.includes(provider)) {

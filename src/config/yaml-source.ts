@@ -59,8 +59,9 @@ export class YamlSource {
     });
     try {
       const data: unknown = this.#document.toJS();
-      if (nestsTooDeeply(data))
+      if (nestsTooDeeply(data)) {
         throw new Error(`it is nested more than ${LIMITS.jsonDepth} levels deep`);
+      }
       return data;
     } catch (error) {
       throw new ConfigError(`${this.#file}: ${messageOf(error)}`);

@@ -1,3 +1,4 @@
+import { unlessAborted } from '../contract/abort.ts';
 import { EngineError, hasCode } from '../contract/errors.ts';
 import { ConversationFiles } from '../files/conversation-files.ts';
 import type { WorkerHandle } from '../placements/worker-handle.ts';
@@ -147,11 +148,4 @@ export class Execution {
     this.#worker ??= await this.#services.pool.lease(id, header.harnessId, this.#stop.signal);
     return this.#worker;
   }
-}
-
-function unlessAborted<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
-  return new Promise((resolve, reject) => {
-    signal.addEventListener('abort', () => reject(signal.reason), { once: true });
-    work.then(resolve, reject);
-  });
 }

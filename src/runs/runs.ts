@@ -141,8 +141,9 @@ export class Runs {
     const earlier = idempotency && (await this.#bindings.holdingRun(runId));
     if (earlier) {
       const original = handleOf(earlier, runId);
-      if (original.run.request.idempotency?.fingerprint === idempotency.fingerprint)
+      if (original.run.request.idempotency?.fingerprint === idempotency.fingerprint) {
         return original;
+      }
       throw new EngineError(
         'idempotency_conflict',
         'This client_request_id was already used for a different request.',

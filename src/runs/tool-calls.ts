@@ -125,8 +125,9 @@ export class ToolCalls {
     if (tool?.kind === 'mcp') {
       return this.#finish(call, await tool.run(effectiveCall(call), stop.signal));
     }
-    if (stop.signal.aborted)
+    if (stop.signal.aborted) {
       return this.#finish(call, notRun(call.asked.name, 'the run was stopped'));
+    }
     this.#lent.add(call.asked.id);
     return null;
   }

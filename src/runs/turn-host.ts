@@ -67,8 +67,9 @@ export class TurnHost {
     try {
       return await answer;
     } catch (error) {
-      if (hasCode(error, 'context_overflow') && request.method === 'model.step')
+      if (hasCode(error, 'context_overflow') && request.method === 'model.step') {
         this.#overflow = error;
+      }
       const harnessCanRecover = hasCode(error, 'file_refused') || error === this.#overflow;
       if (!harnessCanRecover) this.#context.stop.abort(error);
       throw error;

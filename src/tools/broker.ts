@@ -80,9 +80,9 @@ export class ToolBroker {
       }
       for (const tool of offered.filter((candidate) => policy.allows(candidate))) {
         const { name } = tool.spec;
-        if (!toolset.tools.has(name))
+        if (!toolset.tools.has(name)) {
           toolset.tools.set(name, { ...tool, mayBeMisspelt: strays.length > 0 });
-        else toolset.warnings.push(warning('tool_name_taken', `Two tools are named '${name}'.`));
+        } else toolset.warnings.push(warning('tool_name_taken', `Two tools are named '${name}'.`));
       }
     }
     return toolset;

@@ -84,6 +84,13 @@ test('a server that is down costs a warning, and is used again when it is back',
   expect((await engine.turn('Go')).results).toEqual(['Issue 7: login page is slow']);
 });
 
+test('a call to a server that has gone since its tools were listed is known not to have run', async () => {
+  const engine = await startEngine({ script: [say('Hi'), look, say('Ok')] });
+  await engine.turn('Hi');
+  engine.tracker.stop();
+  expect((await engine.turn('Go')).of('tool.completed')).toMatchObject([{ outcome: 'cancelled' }]);
+});
+
 test('a command that does not exist is an unavailable server', async () => {
   const engine = await startEngine({
     script: [say('Ok')],
@@ -161,8 +168,9 @@ test('a server that restarts between turns, and so forgets our session, costs no
     if (request.method !== 'POST') return response.writeHead(405).end();
     const { id, method, params } = await json(request);
     if (method === 'initialize') session = randomUUID();
-    else if (!session || request.headers['mcp-session-id'] !== session)
+    else if (!session || request.headers['mcp-session-id'] !== session) {
       return response.writeHead(404).end();
+    }
     if (id === undefined) return response.writeHead(202).end();
     const result = {
       initialize: { ...params, capabilities: { tools: {} }, serverInfo: params?.clientInfo },

@@ -76,8 +76,9 @@ test('the chat routes ignore unknown keys, take nulls, and queue', async () => {
 
 test('a queue has an end', async () => {
   const engine = await startEngine({ script: [{ hold: latch().opened }] });
-  for (let count = 0; count <= LIMITS.queuedRuns; count++)
+  for (let count = 0; count <= LIMITS.queuedRuns; count++) {
     await engine.start('Hi', { on_busy: 'queue' });
+  }
   expect(await engine.submit({ message: 'Hi', on_busy: 'queue' })).toMatchObject({
     code: 'conversation_busy',
   });
@@ -138,8 +139,9 @@ test("the file routes share the agent's files, and clear removes them with the h
   });
   const fs_namespace = ['helper', 'c1', 'filesystem'];
   const query = `fs_namespace=${JSON.stringify(fs_namespace)}`;
-  for (const path of ['in.md', 'gone.md'])
+  for (const path of ['in.md', 'gone.md']) {
     await engine.request('PUT', '/files/content', { fs_namespace, path, content: 'é\0' });
+  }
   await engine.request('DELETE', `/files/content?${query}&path=gone.md`);
 
   expect((await engine.chat('start', { message: 'Read' }))[1].data.result).toBe('     1\té\0');

@@ -13,8 +13,9 @@ export async function askAbout(terminal: Terminal, interrupt: Interrupt): Promis
   terminal.discardTypedAhead();
   if (interrupt.type === 'form_input') return askForm(terminal, interrupt);
   const decisions = [];
-  for (const approval of interrupt.tool_approvals)
+  for (const approval of interrupt.tool_approvals) {
     decisions.push(await askApproval(terminal, approval));
+  }
   return { type: 'tool_approval', decisions };
 }
 

@@ -8,6 +8,7 @@ import {
   type Tool,
 } from '@modelcontextprotocol/client';
 import { CfWorkerJsonSchemaValidator } from '@modelcontextprotocol/client/validators/cf-worker';
+import { unlessAborted } from '../../contract/abort.ts';
 import type { ToolCall, ToolResult } from '../../contract/messages.ts';
 import { PRODUCT } from '../../contract/product.ts';
 import { type Log, redact } from '../../telemetry/log.ts';
@@ -48,9 +49,9 @@ export class McpConnection {
   }
 
   async call(tool: Tool, call: ToolCall, signal: AbortSignal): Promise<ToolResult> {
-    const client = await this.#liveClient().catch(() => undefined);
-    if (!client) return this.#unavailable(call.name);
+    const client = await unlessAborted(this.#liveClient(), signal).catch(() => undefined);
     if (signal.aborted) return notRun(call.name, 'the run was stopped');
+    if (!client) return this.#unavailable(call.name);
 
     const timeout = this.config.timeoutSeconds * 1000;
     // Given the definition, the SDK never resends. Without the output schema, it cannot turn a call
@@ -88,7 +89,8 @@ export class McpConnection {
       return outcomeUnknown(name, `it gave no answer in ${this.config.timeoutSeconds} seconds`);
     }
     void this.#retire(client);
-    if (rootCause(error).includes('ECONNREFUSED')) return this.#unavailable(name);
+    const neverSent = error instanceof TypeError && rootCause(error).includes('ECONNREFUSED');
+    if (neverSent) return this.#unavailable(name);
     if (error instanceof SdkHttpError && error.status < 500) {
       return failed(name, `the server refused the call with HTTP ${error.status}`);
     }
@@ -126,8 +128,9 @@ export class McpConnection {
   /** A call cannot be resent, so a session that its server may have forgotten is tested first. */
   #liveClient(): Promise<Client> {
     return this.#reconnecting(async (client) => {
-      if (client.transport?.sessionId)
+      if (client.transport?.sessionId) {
         await client.ping({ timeout: CONNECT_TIMEOUT_MS }).catch(ignoreRefusal);
+      }
       return client;
     });
   }
