@@ -65,13 +65,18 @@ export async function prepareWorld({ script = [], harness, env, ...settings }) {
 }
 
 /** A whole server inside the test's process, reached over HTTP. */
-export async function startEngine({ placement = 'in_process', launcher, ...settings } = {}) {
+export async function startEngine({
+  placement = 'in_process',
+  launcher,
+  dataDir,
+  ...settings
+} = {}) {
   const world = await prepareWorld(settings);
   const logs = [];
   const options = {
     host: '127.0.0.1',
     port: 0,
-    dataDir: world.dataDir,
+    dataDir: dataDir ?? world.dataDir,
     config: world.configFile,
     env: world.env,
     log: createLog('info', { write: (line) => logs.push(line) }),

@@ -1,0 +1,34 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
+import { expect, test } from 'vitest';
+import { APPROVE } from '../support/api.ts';
+import { startEngine } from '../support/engine.ts';
+import { temporaryFolder } from '../support/loopback.ts';
+import { call, calls, historyOf, say } from '../support/model-server.ts';
+
+test('data in format 1 opens whole: events, an approval, files, a saved agent and a cut-off run', async () => {
+  const dataDir = temporaryFolder();
+  const db = new DatabaseSync(join(dataDir, 'engine.db'));
+  db.exec(readFileSync(join(import.meta.dirname, 'sqlite-1.sql'), 'utf8'));
+  db.close();
+  const engine = await startEngine({
+    dataDir,
+    script: [say('Whole'), calls(call('read_file', { file_path: '/a.md' })), say('Done')],
+  });
+
+  const recovered = await engine.turn('Cut off', { agent_id: 'saved', client_request_id: 'cut' });
+  expect(recovered).toMatchObject({ end: 'run.completed', text: 'HalfWhole' });
+  expect(engine.model.requests[0].messages[0].content).toMatch(/^Saved prompt/);
+  expect((await engine.turn('Save it', { client_request_id: 'first' })).text).toBe('Saved');
+
+  const { pending_interrupt: data } = await engine.session();
+  const resumed = await engine.resume({ runId: data.run_id, data }, APPROVE);
+  expect(resumed.results).toEqual(['Closed issue 7', '     1\tkept']);
+  expect(historyOf(engine.model.requests[1]).slice(4)).toEqual([
+    'assistant: Saved',
+    'user: Close it',
+    'assistant: tracker_close_issue({"id":7})',
+    'tool: Closed issue 7',
+  ]);
+});
