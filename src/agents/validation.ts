@@ -3,7 +3,7 @@ import type { Capability, HarnessDescriptor } from '../contract/descriptor.ts';
 import { EngineError } from '../contract/errors.ts';
 import { fingerprint } from '../contract/json.ts';
 import { findDescriptor } from '../harnesses/descriptors.ts';
-import { FORM_TOOL } from '../tools/form.ts';
+import { builtinToolNames } from '../tools/broker.ts';
 import { describeCapabilities } from './catalog.ts';
 
 export interface Issue {
@@ -104,7 +104,7 @@ function* toolIssues(
   harness: HarnessDescriptor,
   deployment: Deployment,
 ): Generator<Issue> {
-  const builtins = [FORM_TOOL.name, ...Object.keys(harness.nativeTools)];
+  const builtins = builtinToolNames(harness);
   for (const list of ['bindings', 'approvals'] as const) {
     for (const [index, { tool_id }] of tools[list].entries()) {
       const { source, tool } = splitToolId(tool_id);

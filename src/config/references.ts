@@ -1,7 +1,7 @@
 import type { AgentDocument } from '../caipe/agent-document.ts';
 import { BUILTIN, DEFAULT_HARNESS } from '../contract/blueprint.ts';
 import { DESCRIPTORS, findDescriptor } from '../harnesses/descriptors.ts';
-import { FORM_TOOL } from '../tools/form.ts';
+import { builtinToolNames } from '../tools/broker.ts';
 import type { ConfigDocument, Fault } from './schema.ts';
 
 /** The mistakes that only show when one field is read beside another. */
@@ -72,9 +72,10 @@ function* agentFaults(
     }
   }
 
-  const builtins = ['*', FORM_TOOL.name, ...Object.keys(harness?.nativeTools ?? {})];
+  if (!harness) return;
+  const builtins = ['*', ...builtinToolNames(harness)];
   for (const tool of Object.keys(builtinRules).filter((name) => !builtins.includes(name))) {
-    if (harness) yield notOneOf(['interrupt_on', BUILTIN, tool], builtins);
+    yield notOneOf(['interrupt_on', BUILTIN, tool], builtins);
   }
 }
 

@@ -66,6 +66,11 @@ export function isTerminal(event: EventDraft): boolean {
   return TERMINALS.has(event.event_type);
 }
 
+/** A pending interrupt as clients see it, in `run.paused` and wherever else they look one up. */
+export function pauseData(interrupt: Interrupt, runId: string): EventData['run.paused'] {
+  return { ...interrupt, interrupt_type: interrupt.type, run_id: runId };
+}
+
 export function warning(code: string, message: string): EventDraft {
   return { event_type: 'warning', data: { code, message } };
 }

@@ -76,7 +76,7 @@ export interface Replies {
   'tool.report': Recorded<ToolMessage>;
   'history.compact': null;
   'state.save': null;
-  'files.list': { path: string; size: number }[];
+  'files.list': string[];
   'files.read': string | null;
   'files.write': null;
 }

@@ -12,7 +12,7 @@ export class ConversationFiles {
     this.#namespace = namespace;
   }
 
-  list(): Promise<{ path: string; size: number }[]> {
+  list(): Promise<string[]> {
     return this.#store.list(this.#namespace);
   }
 
@@ -25,7 +25,7 @@ export class ConversationFiles {
     if (content.length > LIMITS.fileChars) {
       throw new EngineError('file_refused', `A file holds at most ${LIMITS.fileChars} characters.`);
     }
-    const others = (await this.list()).filter((file) => file.path !== target);
+    const others = (await this.list()).filter((other) => other !== target);
     if (others.length >= LIMITS.filesPerNamespace) {
       throw new EngineError(
         'file_refused',

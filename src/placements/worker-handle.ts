@@ -55,10 +55,6 @@ export class WorkerHandle {
     }
   }
 
-  get ready(): boolean {
-    return this.#ready && !this.#death;
-  }
-
   /** Resolves when the harness finishes. Rejects at once on abort, and if the worker fails or dies. */
   run(turn: Turn, serve: Serve, signal: AbortSignal): Promise<void> {
     return new Promise((resolve, reject) => {

@@ -15,7 +15,7 @@ export interface PoolSettings {
 /** A paused conversation may wait days for its answer, so it gives up its worker sooner. */
 const PAUSED_IDLE_SECONDS = 15;
 
-export function atCapacity(): EngineError {
+function atCapacity(): EngineError {
   return new EngineError(
     'at_capacity',
     'This agent is at capacity right now. Please try again in a moment.',

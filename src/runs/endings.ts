@@ -1,5 +1,5 @@
 import { EngineError } from '../contract/errors.ts';
-import type { EventDraft } from '../contract/events.ts';
+import { type EventDraft, pauseData } from '../contract/events.ts';
 import type { Run } from './binding-state.ts';
 import type { Binding } from './binding.ts';
 import type { Ending } from './facts.ts';
@@ -44,10 +44,11 @@ function terminalEvents(run: Run, ending: Ending): EventDraft[] {
     case 'failed':
       return [{ event_type: 'run.failed', data: ending.failure }];
     case 'paused': {
-      const data = { ...ending.interrupt, interrupt_type: ending.interrupt.type };
+      const paused = pauseData(ending.interrupt, run.id);
+      const { run_id: _, ...requested } = paused;
       return [
-        { event_type: 'interrupt.requested', data },
-        { event_type: 'run.paused', data: { ...data, run_id: run.id } },
+        { event_type: 'interrupt.requested', data: requested },
+        { event_type: 'run.paused', data: paused },
       ];
     }
   }

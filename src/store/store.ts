@@ -73,8 +73,8 @@ export interface AgentStore<Version extends Versioned> {
 export type FileNamespace = readonly [string, string, string];
 
 export interface FileStore {
-  /** Sorted by path. Sizes are in bytes. */
-  list(namespace: FileNamespace): Promise<{ path: string; size: number }[]>;
+  /** The paths, sorted. */
+  list(namespace: FileNamespace): Promise<string[]>;
   read(namespace: FileNamespace, path: string): Promise<string | undefined>;
   write(namespace: FileNamespace, path: string, content: string): Promise<void>;
   /** Removes one file, or all of them when no path is given, and says how many went. */

@@ -115,6 +115,11 @@ export class ToolBroker {
   }
 }
 
+/** What a rule or a binding may name under `builtin` on this harness. */
+export function builtinToolNames(harness: HarnessDescriptor): string[] {
+  return [FORM_TOOL.name, ...Object.keys(harness.nativeTools)];
+}
+
 function builtinTools(policy: ToolPolicy, harness: HarnessDescriptor): Map<string, Tool> {
   const builtin = { source: BUILTIN, sensitive: false };
   const tools = new Map<string, Tool>();

@@ -42,7 +42,7 @@ export function fileRoutes({ runs, store }: ApiServices): Hono<ApiEnv> {
   return new Hono<ApiEnv>()
     .get('/list', async (c) => {
       const { fs_namespace, files } = await openFromQuery(c);
-      return c.json({ fs_namespace, files: (await files.list()).map((file) => file.path) });
+      return c.json({ fs_namespace, files: await files.list() });
     })
 
     .get('/content', async (c) => {

@@ -1,4 +1,5 @@
 import { Hono } from 'hono';
+import { pauseData } from '../../contract/events.ts';
 import type { Run } from '../../runs/binding-state.ts';
 import type { Binding } from '../../runs/binding.ts';
 import type { ApiContext, ApiEnv, ApiServices } from '../context.ts';
@@ -44,9 +45,7 @@ async function describeSession(binding: Binding) {
     agent_version: header ? binding.agentVersion : null,
     native_thread_id: null,
     status: header ? 'active' : null,
-    pending_interrupt: pause
-      ? { ...pause.interrupt, interrupt_type: pause.interrupt.type, run_id: pause.run.id }
-      : null,
+    pending_interrupt: pause ? pauseData(pause.interrupt, pause.run.id) : null,
     active_run,
     last_run,
   };

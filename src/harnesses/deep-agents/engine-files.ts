@@ -65,8 +65,8 @@ export class EngineFiles implements BackendProtocolV2 {
     return result;
   }
 
-  async #paths(): Promise<string[]> {
-    return (await this.#ask({ method: 'files.list' })).map((file) => file.path);
+  #paths(): Promise<string[]> {
+    return this.#ask({ method: 'files.list' });
   }
 
   async #namesOnly(): Promise<StateBackend> {

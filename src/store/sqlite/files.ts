@@ -2,8 +2,8 @@ import type { FileStore } from '../store.ts';
 import type { Database } from './database.ts';
 
 export function sqliteFiles(db: Database): FileStore {
-  const selectAll = db.query<{ path: string; size: number }>(
-    'SELECT path, octet_length(content) AS size FROM files WHERE namespace = ? ORDER BY path',
+  const selectAll = db.query<{ path: string }>(
+    'SELECT path FROM files WHERE namespace = ? ORDER BY path',
   );
   const selectOne = db.query<{ content: string }>(
     'SELECT content FROM files WHERE namespace = ? AND path = ?',
@@ -12,7 +12,7 @@ export function sqliteFiles(db: Database): FileStore {
   const remove = db.query('DELETE FROM files WHERE namespace = ? AND path = coalesce(?, path)');
 
   return {
-    list: async (namespace) => selectAll.all(JSON.stringify(namespace)),
+    list: async (namespace) => selectAll.all(JSON.stringify(namespace)).map((row) => row.path),
     read: async (namespace, path) => selectOne.get(JSON.stringify(namespace), path)?.content,
 
     async write(namespace, path, content) {
