@@ -2,7 +2,7 @@ import { defineConfig } from 'oxlint';
 
 /** Imports point down this list. Folders on one line may import each other. */
 const LAYERS = [
-  ['cli', 'client', 'config'],
+  ['cli', 'client', 'config', 'conformance'],
   ['api'],
   ['caipe'],
   ['runs', 'agents'],
@@ -15,8 +15,12 @@ const LAYERS = [
 /** Each vendor's SDK stays inside one folder. */
 const VENDORS = {
   'harnesses/deep-agents': ['deepagents', 'langchain', '@langchain/**'],
+  'harnesses/claude': ['@anthropic-ai/**'],
+  'harnesses/strands': ['@strands-agents/**'],
+  'harnesses/agentcore': ['@aws-sdk/**', '@smithy/**'],
   'models/providers': ['@ai-sdk/**'],
-  'tools/mcp': ['@modelcontextprotocol/**'],
+  'tools/mcp': ['@modelcontextprotocol/client', '@modelcontextprotocol/client/**'],
+  'conformance/rig': ['@modelcontextprotocol/server'],
   'store/sqlite': ['node:sqlite'],
 };
 

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { framesOf, TOKEN } from './support/api.ts';
-import { startEngine, TARGETS } from './support/engine.ts';
+import { framesOf, TOKEN } from '../src/conformance/rig/api.ts';
+import { LOCAL_HARNESSES, startEngine } from './support/engine.ts';
 
 // Traffic recorded from CAIPE's Dynamic Agents. docs/compatibility.md lists the differences.
 
@@ -129,6 +129,11 @@ function conversationIn({ messages }) {
   }));
 }
 
+const TARGETS = [
+  { harness: 'dynamic_agents', placement: 'process' },
+  ...LOCAL_HARNESSES.map((harness) => ({ harness, placement: 'in_process' })),
+];
+
 describe.each(TARGETS)('$harness, $placement', ({ harness, placement }) => {
   test.each(RUNS)('$file replays as $dialect', async ({ file, recording, run }) => {
     const {
@@ -147,7 +152,7 @@ describe.each(TARGETS)('$harness, $placement', ({ harness, placement }) => {
       agent: { id, name, system_prompt, model, allowed_tools, builtin_tools, interrupt_on },
     });
 
-    await replay(engine.server.url, run.steps);
+    await replay(engine.url(), run.steps);
 
     const mcpCalls = run.mcp_calls.map((call) => `${call.name} ${JSON.stringify(call.arguments)}`);
     expect(engine.tracker.sortedCalls()).toEqual(mcpCalls.toSorted());

@@ -4,7 +4,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { Binding } from '../src/runs/binding.ts';
 import { migrate, MIGRATIONS } from '../src/store/sqlite/migrations.ts';
 import { openSqliteStore } from '../src/store/sqlite/sqlite-store.ts';
-import { temporaryFolder } from './support/loopback.ts';
+import { temporaryFolder } from './support/cleanup.ts';
 
 const STORES = [
   { name: 'SQLite', open: () => openSqliteStore(join(temporaryFolder(), 'engine.db')) },

@@ -1,8 +1,12 @@
 import type { Blueprint } from '../contract/blueprint.ts';
-import { EngineError } from '../contract/errors.ts';
+import { EngineError, type ErrorCode } from '../contract/errors.ts';
 import { fingerprint } from '../contract/json.ts';
+import { Queues } from '../contract/queues.ts';
 import type { AgentStore } from '../store/store.ts';
-import { type Deployment, validateBlueprint } from './validation.ts';
+import type { Catalog } from './catalog.ts';
+import { issue } from './issues.ts';
+import type { Provisioner } from './provisioner.ts';
+import { type Report, validate } from './validation.ts';
 
 export interface AgentVersion {
   agentId: string;
@@ -29,12 +33,16 @@ export interface Preconditions {
 /** All agents: those in the config file, which win on an id, and those saved through the API. */
 export class Agents {
   readonly #store: AgentStore<AgentVersion>;
-  readonly #deployment: Deployment;
+  readonly #catalog: Catalog;
+  readonly #provisioner: Provisioner;
+  /** By agent id, so that an agent and its resources change together. */
+  readonly #changes = new Queues();
   #fromConfig = new Map<string, AgentVersion>();
 
-  constructor(store: AgentStore<AgentVersion>, deployment: Deployment) {
+  constructor(store: AgentStore<AgentVersion>, catalog: Catalog, provisioner: Provisioner) {
     this.#store = store;
-    this.#deployment = deployment;
+    this.#catalog = catalog;
+    this.#provisioner = provisioner;
   }
 
   configure(agents: { blueprint: Blueprint; enabled: boolean }[]): void {
@@ -65,51 +73,70 @@ export class Agents {
     return [...this.#fromConfig.values(), ...visible];
   }
 
-  validate(draft: Blueprint, catalogRevision?: string | null) {
-    return validateBlueprint(draft, this.#deployment, catalogRevision);
+  async validate(draft: Blueprint, catalogRevision?: string | null): Promise<Report> {
+    const report = validate(draft, this.#catalog, catalogRevision);
+    const { id: before } = (await this.find(draft.id))?.blueprint.harness ?? {};
+    if (before && before !== report.normalized_blueprint.harness.id) {
+      const message = `Conversations that have begun stay on ${before}, until they are cleared.`;
+      const notice = issue('harness.id', 'thread.persistence', message);
+      report.issues.push({ ...notice, level: 'emulated', severity: 'info' });
+    }
+    return report;
   }
 
-  async save(draft: Blueprint, expected: Preconditions): Promise<AgentVersion> {
-    this.#requireWritable(draft.id);
-    const report = this.validate(draft, expected.catalogRevision);
-    if (!report.valid) {
-      const message = 'Agent blueprint is invalid';
-      throw new EngineError('agent_invalid', message, {
-        detail: { message, issues: report.issues },
-      });
-    }
-    if (expected.configFingerprint && expected.configFingerprint !== report.config_fingerprint) {
-      throw new EngineError(
-        'harness_validation_stale',
-        'Agent draft changed after server validation',
-      );
-    }
+  save(draft: Blueprint, expected: Preconditions): Promise<AgentVersion> {
+    return this.#changes.run(draft.id, async () => {
+      this.#requireWritable(draft.id);
+      const report = await this.validate(draft, expected.catalogRevision);
+      requireFreshAndValid(report, expected);
 
-    const first = this.#firstVersion(report.normalized_blueprint);
-    for (;;) {
       const latest = await this.#store.find(draft.id);
       const live = latest?.deleted ? undefined : latest;
       const revision = live?.version ?? 0;
-      if ((expected.expectedRevision ?? revision) !== revision) {
-        throw new EngineError('agent_revision_conflict', 'Harness agent revision conflict');
-      }
+      if ((expected.expectedRevision ?? revision) !== revision) throw revisionConflict();
+
+      const first = this.#firstVersion(report.normalized_blueprint);
       const version = (latest?.version ?? 0) + 1;
       const next = { ...first, version, createdAt: (live ?? first).createdAt };
-      if (await this.#store.insert(next)) return next;
-    }
+      return this.#provisioner.publish(next.blueprint, live?.blueprint, () => this.#insert(next));
+    });
   }
 
-  /** Says whether there was such an agent. */
-  async remove(agentId: string): Promise<boolean> {
-    this.#requireWritable(agentId);
-    for (;;) {
+  /** Says whether there was such an agent. If what it owns cannot be deleted, the agent stays. */
+  remove(agentId: string): Promise<boolean> {
+    return this.#changes.run(agentId, async () => {
+      this.#requireWritable(agentId);
+      await this.#provisioner.release(agentId);
       const latest = await this.find(agentId);
       if (!latest) return false;
-      const version = latest.version + 1;
-      if (await this.#store.insert({ ...latest, version, enabled: false, deleted: true })) {
-        return true;
+      await this.#insert({ ...latest, version: latest.version + 1, enabled: false, deleted: true });
+      return true;
+    });
+  }
+
+  /** The model of a harness that calls its own. It waits for any change to the agent. */
+  openModel(blueprint: Blueprint, bindingId: string) {
+    return this.#changes.run(blueprint.id, async () => {
+      await this.runnable(blueprint.id);
+      return this.#provisioner.openModel(blueprint, bindingId);
+    });
+  }
+
+  /** Gives a config agent its resources, or takes back those of an agent that is gone. */
+  reconcile(agentId: string): Promise<void> {
+    return this.#changes.run(agentId, async () => {
+      const agent = await this.find(agentId);
+      if (!agent) await this.#provisioner.release(agentId);
+      else if (agent.enabled && validate(agent.blueprint, this.#catalog).valid) {
+        await this.#provisioner.provision(agent.blueprint);
       }
-    }
+    });
+  }
+
+  /** The one commit point: a version is current from the moment that it exists. */
+  async #insert(version: AgentVersion): Promise<AgentVersion> {
+    if (await this.#store.insert(version)) return version;
+    throw revisionConflict();
   }
 
   #requireWritable(agentId: string): void {
@@ -126,9 +153,33 @@ export class Agents {
       blueprint,
       enabled: true,
       configFingerprint: fingerprint(blueprint),
-      catalogRevision: this.#deployment.catalogRevision,
+      catalogRevision: this.#catalog.revision,
       createdAt: now,
       updatedAt: now,
     };
   }
+}
+
+function requireFreshAndValid(report: Report, expected: Preconditions): void {
+  const refuse = (code: ErrorCode, message: string, detail: unknown = message) =>
+    new EngineError(code, message, { body: { detail, report } });
+  const differs = (sent: string | null | undefined, actual: string) => sent && sent !== actual;
+
+  if (differs(expected.catalogRevision, report.catalog_revision)) {
+    throw refuse('harness_validation_stale', 'The catalog changed after server validation');
+  }
+  if (report.issues.some(({ capability }) => capability === 'harness')) {
+    throw refuse('harness_unknown', 'Unknown harness');
+  }
+  if (!report.valid) {
+    const message = 'Agent blueprint is invalid';
+    throw refuse('agent_invalid', message, { message, issues: report.issues });
+  }
+  if (differs(expected.configFingerprint, report.config_fingerprint)) {
+    throw refuse('harness_validation_stale', 'Agent draft changed after server validation');
+  }
+}
+
+function revisionConflict(): EngineError {
+  return new EngineError('agent_revision_conflict', 'Harness agent revision conflict');
 }

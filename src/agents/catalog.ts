@@ -1,44 +1,73 @@
-import { z } from 'zod';
-import { CONTRACT_VERSION, type HarnessDescriptor } from '../contract/descriptor.ts';
 import { fingerprint } from '../contract/json.ts';
-import { DESCRIPTORS } from '../harnesses/descriptors.ts';
+import { CONTRACT_VERSION } from '../contract/manifest.ts';
+import type { Deployment, Harness } from './harness.ts';
+import { Health } from './health.ts';
 
-export type ExecutionMode = 'process' | 'in_process';
-export type Catalog = ReturnType<typeof buildCatalog>;
+/** The harnesses of this deployment, as the config has them now and as clients see them. */
+export class Catalog {
+  readonly health = new Health();
+  deployment: Deployment = { harnesses: new Map(), providers: [], servers: [] };
+  /** Health is no part of it, so a harness's bad minute makes nobody's draft stale. */
+  revision = '';
 
-/** The harnesses of this deployment, as clients see them. */
-export function buildCatalog(mode: ExecutionMode) {
-  const harnesses = DESCRIPTORS.map((descriptor) => describe(descriptor, mode));
-  return {
-    contract_version: CONTRACT_VERSION,
-    catalog_revision: fingerprint(harnesses),
-    harnesses,
-  };
+  configure(deployment: Deployment): void {
+    this.deployment = deployment;
+    this.revision = fingerprint(this.#sorted().map(describe));
+  }
+
+  find(harnessId: string): Harness | undefined {
+    return this.deployment.harnesses.get(harnessId);
+  }
+
+  describe() {
+    return {
+      contract_version: CONTRACT_VERSION,
+      catalog_revision: this.revision,
+      harnesses: this.#sorted().map((harness) => ({
+        ...describe(harness),
+        health: this.health.of(harness),
+      })),
+    };
+  }
+
+  #sorted(): Harness[] {
+    return [...this.deployment.harnesses.values()].toSorted((a, b) => (a.id < b.id ? -1 : 1));
+  }
 }
 
-export function describeCapabilities({ capabilities }: HarnessDescriptor) {
+export function describeCapabilities({ capabilities }: Harness) {
   const entries = Object.entries(capabilities);
   return Object.fromEntries(entries.map(([id, level]) => [id, { ...level, constraints: {} }]));
 }
 
-function describe(descriptor: HarnessDescriptor, mode: ExecutionMode) {
+function describe(harness: Harness) {
+  const { id, manifest, obstacle } = harness;
   return {
-    id: descriptor.id,
-    display_name: descriptor.displayName,
-    adapter_version: descriptor.adapterVersion,
-    contract_version: descriptor.contractVersion,
-    execution_mode: mode,
-    availability: 'available',
-    certification: descriptor.certification,
-    profiles: descriptor.profiles.map(({ id, displayName, description }) => ({
-      id,
-      harness_id: descriptor.id,
-      display_name: displayName,
+    id,
+    display_name: manifest.display_name,
+    description: manifest.description,
+    adapter_version: manifest.adapter_version,
+    contract_version: manifest.contract_version,
+    sdk: harness.subject.sdk,
+    execution_mode: harness.mode,
+    enabled: harness.enabled,
+    availability: availabilityOf(harness),
+    certification: harness.certification,
+    fallback: harness.fallback ?? null,
+    profiles: [...harness.profiles].map(([profileId, { name, description }]) => ({
+      id: profileId,
+      harness_id: id,
+      display_name: name,
       description,
-      available: true,
+      available: !obstacle,
     })),
-    options_schema: z.toJSONSchema(descriptor.options),
+    options_schema: manifest.options_schema,
     ui_schema: { version: 1, sections: [] },
-    capabilities: describeCapabilities(descriptor),
+    capabilities: describeCapabilities(harness),
   };
+}
+
+function availabilityOf({ obstacle }: Harness) {
+  if (!obstacle) return 'available';
+  return obstacle.status === 'misconfigured' ? 'misconfigured' : 'unavailable';
 }

@@ -1,131 +1,80 @@
-import { type Blueprint, BUILTIN, splitToolId } from '../contract/blueprint.ts';
-import type { Capability, HarnessDescriptor } from '../contract/descriptor.ts';
-import { EngineError } from '../contract/errors.ts';
+import type { Blueprint } from '../contract/blueprint.ts';
+import { EngineError, type ErrorCode } from '../contract/errors.ts';
 import { fingerprint } from '../contract/json.ts';
-import { findDescriptor } from '../harnesses/descriptors.ts';
-import { builtinToolNames } from '../tools/broker.ts';
-import { describeCapabilities } from './catalog.ts';
+import { canonicalHarnessId } from '../harnesses/descriptors.ts';
+import { type Catalog, describeCapabilities } from './catalog.ts';
+import type { Deployment, Harness } from './harness.ts';
+import { findIssues, type Issue, issue } from './issues.ts';
 
-export interface Issue {
-  path: string;
-  capability: string;
-  level: Capability['level'];
-  severity: 'error';
-  message: string;
-  constraints: object;
-}
+export type Report = ReturnType<typeof validate>;
 
-/** What this deployment has for a blueprint to refer to. */
-export interface Deployment {
-  catalogRevision: string;
-  providerNames: string[];
-  hasServer(id: string): boolean;
-}
-
-/** A setting, the capability that it needs, and whether a blueprint uses it. */
-const NEEDS: [path: string, capability: string, isUsed: (blueprint: Blueprint) => boolean][] = [
-  ['prompt.context_sources', 'prompt.context_sources', (b) => b.prompt.context_sources.length > 0],
-  ['tools.bindings', 'tools.broker', (b) => b.tools.bindings.length > 0],
-  ['tools.bindings', 'tools.revisions', (b) => b.tools.bindings.some((tool) => tool.revision)],
-  ['thread.persistence', 'thread.persistence', (b) => b.thread.persistence === 'durable'],
-  ['thread.persistence', 'thread.ephemeral', (b) => b.thread.persistence === 'ephemeral'],
-  [
-    'thread.retention_profile',
-    'thread.retention',
-    (b) => b.thread.retention_profile !== 'standard',
-  ],
-  ['memory', 'memory.long_term', (b) => b.memory.enabled],
-  ['workspace.persistence', 'sandbox.workspace', (b) => b.workspace.persistence !== 'none'],
-  ['workspace.sandbox_profile', 'sandbox.isolation', (b) => b.workspace.sandbox_profile !== null],
-  ['streaming.replay', 'stream.replay', (b) => b.streaming.replay === 'required'],
-  ['delegation.agents', 'multi_agent.delegation', (b) => b.delegation.agents.length > 0],
-];
-
-/** A setting that would have no effect is an error, so nothing is accepted and then ignored. */
-export function validateBlueprint(
-  draft: Blueprint,
-  deployment: Deployment,
-  revision?: string | null,
-) {
-  const harness = findDescriptor(draft.harness.id);
-  if (!harness) throw new EngineError('harness_unknown', 'Unknown harness');
-  const blueprint = { ...draft, harness: { ...draft.harness, id: harness.id } };
-
-  const issues = [
-    ...harnessIssues(blueprint, harness),
-    ...modelIssues(blueprint, deployment),
-    ...toolIssues(blueprint, harness, deployment),
-  ];
-  if (revision && revision !== deployment.catalogRevision) {
+/** `revision` is of the catalog that the draft was written against. */
+export function validate(draft: Blueprint, catalog: Catalog, revision?: string | null) {
+  const blueprint = {
+    ...draft,
+    harness: { ...draft.harness, id: canonicalHarnessId(draft.harness.id) },
+  };
+  const harness = catalog.find(blueprint.harness.id);
+  const issues = findIssues(blueprint, catalog.deployment);
+  const compatible = compatibleHarnesses(blueprint, issues, catalog.deployment);
+  for (const { allowed_fixes } of issues.filter(({ path }) => path === 'harness.id')) {
+    allowed_fixes.push(
+      ...compatible.map((value) => ({ action: 'set' as const, path: 'harness', value })),
+    );
+  }
+  if (revision && revision !== catalog.revision) {
     issues.unshift(issue('catalog_revision', 'catalog', 'The catalog has changed. Load it again.'));
   }
   return {
     valid: issues.length === 0,
-    catalog_revision: deployment.catalogRevision,
+    catalog_revision: catalog.revision,
     config_fingerprint: fingerprint(blueprint),
     normalized_blueprint: blueprint,
     issues,
-    capabilities: describeCapabilities(harness),
+    capabilities: harness ? describeCapabilities(harness) : {},
+    compatible_harnesses: compatible,
   };
 }
 
-function* harnessIssues(blueprint: Blueprint, harness: HarnessDescriptor): Generator<Issue> {
-  const profiles = harness.profiles.map((profile) => profile.id);
-  if (!profiles.includes(blueprint.harness.profile_id)) {
-    yield issue('harness.profile_id', 'profile', `Choose one of: ${profiles.join(', ')}.`);
-  }
+/** The blueprint's harness, or an error whose body has the report. It leaves out the prompt. */
+export function requireRunnable(blueprint: Blueprint, catalog: Catalog, code?: ErrorCode): Harness {
+  const harness = catalog.find(blueprint.harness.id);
+  const issues = findIssues(blueprint, catalog.deployment);
+  if (harness && issues.length === 0) return harness;
 
-  for (const fault of harness.options.safeParse(blueprint.harness.options).error?.issues ?? []) {
-    const key = fault.code === 'unrecognized_keys' ? fault.keys.slice(0, 1) : [];
-    const path = ['harness.options', ...fault.path, ...key].join('.');
-    yield issue(path, 'configuration', fault.message);
-  }
-
-  for (const [path, capability, isUsed] of NEEDS) {
-    const { level = 'unsupported', explanation = '' } = harness.capabilities[capability] ?? {};
-    if (!isUsed(blueprint) || level === 'native' || level === 'emulated') continue;
-    const message = `${capability} is ${level} on ${harness.displayName}. ${explanation}`;
-    yield issue(path, capability, message.trim(), level);
-  }
+  const { normalized_blueprint: _, ...report } = validate(blueprint, catalog);
+  throw new EngineError(code ?? refusalCode(harness, issues), summarize(issues), {
+    body: { report },
+  });
 }
 
-function* modelIssues({ model }: Blueprint, { providerNames }: Deployment): Generator<Issue> {
-  if (model.provider && !providerNames.includes(model.provider)) {
-    yield issue(
-      'model.provider',
-      'model.configured',
-      `Choose one of: ${providerNames.join(', ')}.`,
-    );
-  }
+export function summarize(issues: Issue[]): string {
+  return issues.map(({ path, message }) => `${path}: ${message}`).join(' ');
 }
 
-function* toolIssues(
-  { tools }: Blueprint,
-  harness: HarnessDescriptor,
-  deployment: Deployment,
-): Generator<Issue> {
-  const builtins = builtinToolNames(harness);
-  for (const list of ['bindings', 'approvals'] as const) {
-    for (const [index, { tool_id }] of tools[list].entries()) {
-      const { source, tool } = splitToolId(tool_id);
-      const refuse = (message: string) =>
-        issue(`tools.${list}.${index}.tool_id`, 'tools.broker', message);
-
-      if (tool === '') yield refuse('Write it as <server>.<tool> or <server>.*');
-      else if (source !== BUILTIN) {
-        if (!deployment.hasServer(source)) yield refuse(`There is no MCP server '${source}'.`);
-      } else if (tool !== '*' && !builtins.includes(tool)) {
-        yield refuse(`There is no built-in tool '${tool}'. There are: ${builtins.join(', ')}.`);
-      }
-    }
-  }
+/** How the blueprint would name another harness: by the same profile if that one has it too. */
+export function choiceOf(harness: Harness, { harness: current }: Blueprint): Blueprint['harness'] {
+  const [first = current.profile_id] = harness.profiles.keys();
+  const profile_id = harness.profiles.has(current.profile_id) ? current.profile_id : first;
+  return { id: harness.id, profile_id, options: {} };
 }
 
-function issue(
-  path: string,
-  capability: string,
-  message: string,
-  level: Issue['level'] = 'unsupported',
-): Issue {
-  return { path, capability, level, severity: 'error', message, constraints: {} };
+/** Each value of `harness` with which the rest of the blueprint would be valid. */
+function compatibleHarnesses(blueprint: Blueprint, issues: Issue[], deployment: Deployment) {
+  // Options that the harness refuses were probably written for another.
+  const misplaced = issues.some(({ capability }) => capability === 'configuration');
+  const options = misplaced ? blueprint.harness.options : {};
+  return [...deployment.harnesses.values()]
+    .filter(({ id }) => id !== blueprint.harness.id)
+    .map((other) => ({ ...choiceOf(other, blueprint), options }))
+    .filter((harness) => findIssues({ ...blueprint, harness }, deployment).length === 0);
+}
+
+function refusalCode(harness: Harness | undefined, issues: Issue[]): ErrorCode {
+  if (!harness) return 'harness_unknown';
+  const { status } = harness.obstacle ?? {};
+  if (status === 'disabled' || status === 'blocked') return 'harness_disabled';
+  if (status) return 'harness_unavailable';
+  const lacksCapability = issues.some(({ capability }) => capability in harness.capabilities);
+  return lacksCapability ? 'harness_capability_unsupported' : 'agent_not_runnable';
 }

@@ -4,8 +4,8 @@ import type { Agents } from '../agents/agents.ts';
 import type { Catalog } from '../agents/catalog.ts';
 import type { Authenticate } from '../auth/authenticator.ts';
 import type { Caller } from '../contract/caller.ts';
-import type { WorkerPool } from '../placements/worker-pool.ts';
 import type { Runs } from '../runs/runs.ts';
+import type { Workers } from '../runs/workers.ts';
 import type { Store } from '../store/store.ts';
 import type { Log } from '../telemetry/log.ts';
 
@@ -13,7 +13,7 @@ export interface ApiServices {
   agents: Agents;
   catalog: Catalog;
   runs: Runs;
-  pool: WorkerPool;
+  workers: Workers;
   store: Store;
   authenticate: Authenticate;
   allowedHosts: string[];

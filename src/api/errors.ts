@@ -17,8 +17,9 @@ export function errorHandler(
     const error = EngineError.from(thrown);
     if (error.status >= 500) log.error({ err: error, route: c.req.path }, 'A request failed');
     const body = {
-      detail: error.detail ?? error.message,
+      detail: error.message,
       code: hasCode(error) ? error.code : undefined,
+      ...error.body,
     };
     return c.json(body, error.status as ContentfulStatusCode, error.retryable ? RETRY_AFTER : {});
   };

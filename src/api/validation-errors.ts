@@ -20,7 +20,7 @@ const TYPE_NAMES: Record<string, [type: string, noun: string]> = {
 };
 
 export function invalidRequest(detail: FieldError[]): EngineError {
-  return new EngineError('invalid_request', 'The request is not valid.', { detail });
+  return new EngineError('invalid_request', 'The request is not valid.', { body: { detail } });
 }
 
 export function describeIssues(issues: z.core.$ZodIssue[], place: string): FieldError[] {

@@ -1,15 +1,19 @@
 import { z } from 'zod';
+import type { Deployment } from '../agents/harness.ts';
 import {
   agentIdSchema,
   type Blueprint,
   BUILTIN,
-  DEFAULT_HARNESS,
+  DEFAULT_PROFILE,
   DEFAULT_SECTIONS,
+  splitToolId,
 } from '../contract/blueprint.ts';
 import { DECISIONS } from '../contract/interrupts.ts';
-import { findDescriptor } from '../harnesses/descriptors.ts';
+import type { JsonObject } from '../contract/json.ts';
+import { typedOptions } from '../contract/option-schema.ts';
+import { canonicalHarnessId, DEFAULT_HARNESS } from '../harnesses/descriptors.ts';
 import { FORM_TOOL } from '../tools/form.ts';
-import { flag, informational, mapping, unsupported } from './document-fields.ts';
+import { flag, informational, mapping, openMapping, unsupported } from './document-fields.ts';
 
 const toolChoice = z.union([flag, z.array(z.string())], 'must be true, false or a list of tools');
 
@@ -41,6 +45,8 @@ export const agentDocumentSchema = mapping({
   description: z.string().default(''),
   system_prompt: z.string().default(''),
   execution_harness_id: z.string().default(DEFAULT_HARNESS),
+  harness_profile_id: z.string().optional(),
+  harness_options: openMapping({}).default({}),
   model: mapping({ id: z.string().optional(), provider: z.string().optional() }).optional(),
   model_id: z.string().optional(),
   model_provider: z.string().optional(),
@@ -61,16 +67,24 @@ export const agentDocumentSchema = mapping({
 
 export type AgentDocument = z.output<typeof agentDocumentSchema>;
 
-export function toBlueprint(document: AgentDocument): Blueprint {
+export function toBlueprint(
+  document: AgentDocument,
+  harnesses: Deployment['harnesses'],
+): Blueprint {
   const id = document.model?.id || document.model_id || null;
   const provider = document.model?.provider || document.model_provider || null;
-  const harnessId = document.execution_harness_id || DEFAULT_HARNESS;
+  const harnessId = canonicalHarnessId(document.execution_harness_id || DEFAULT_HARNESS);
+  const optionsSchema = harnesses.get(harnessId)?.manifest.options_schema;
   return {
     ...DEFAULT_SECTIONS,
     id: document.id,
     name: document.name || document.id,
     description: document.description,
-    harness: { id: findDescriptor(harnessId)?.id ?? harnessId, profile_id: 'default', options: {} },
+    harness: {
+      id: harnessId,
+      profile_id: document.harness_profile_id || DEFAULT_PROFILE,
+      options: typedOptions(document.harness_options, optionsSchema) as JsonObject,
+    },
     prompt: { system: document.system_prompt, variables: {}, context_sources: [] },
     model: { policy: id || provider ? 'configured' : 'harness_default', id, provider },
     tools: {
@@ -80,6 +94,29 @@ export function toBlueprint(document: AgentDocument): Blueprint {
     },
     limits: { max_run_seconds: null, max_tool_calls: null },
   };
+}
+
+/** Where a field of the blueprint is written in the document that it came from. */
+export function documentPath(
+  path: string,
+  document: AgentDocument,
+  { tools }: Blueprint,
+): string[] {
+  const [section, field = '', ...rest] = path.split('.');
+  if (section === 'harness') {
+    return field === 'id' ? ['execution_harness_id'] : [`harness_${field}`, ...rest];
+  }
+  if (section === 'model') {
+    const flat = field || !document.model_id ? 'model_provider' : 'model_id';
+    return document.model ? path.split('.') : [flat];
+  }
+  if (section !== 'tools') return [];
+
+  const entry = (field === 'approvals' ? tools.approvals : tools.bindings)[Number(rest[0])];
+  if (!entry) return ['allowed_tools'];
+  const { source, tool } = splitToolId(entry.tool_id);
+  if (field === 'bindings') return ['allowed_tools', source];
+  return source === BUILTIN ? ['interrupt_on', source, tool] : ['interrupt_on', source];
 }
 
 function boundTools({ allowed_tools, builtin_tools }: AgentDocument): string[] {

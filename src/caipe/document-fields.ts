@@ -6,6 +6,11 @@ export function mapping<Shape extends z.ZodRawShape>(shape: Shape) {
   return z.preprocess(dropNulls, z.strictObject(shape));
 }
 
+/** A mapping whose other keys are checked later, once it is known what they are for. */
+export function openMapping<Shape extends z.ZodRawShape>(shape: Shape) {
+  return z.preprocess(dropNulls, z.looseObject(shape));
+}
+
 function dropNulls(value: unknown): unknown {
   if (!isJsonObject(value)) return value;
   return Object.fromEntries(Object.entries(value).filter(([, field]) => field !== null));

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { OidcSettings } from '../auth/oidc.ts';
 import { isLoopback } from '../auth/origins.ts';
 import { readSavedToken, saveNewToken } from '../auth/token.ts';
-import type { Environment } from '../models/provider.ts';
+import type { Environment } from '../contract/model.ts';
 
 const SHORTEST_EXPOSED_TOKEN = 16;
 

@@ -27,14 +27,26 @@ export async function banner(server: RunningServer, options: ServeOptions): Prom
       `${shownIds.join(', ') || 'none'} (${usingExamples ? 'the bundled examples' : configFile})`,
     ],
     Model: describeModel(server.defaultModel),
+    Harnesses: describeHarnesses(server),
     Workers: [ISOLATION[options.placement]],
     Data: [options.dataDir],
   };
   const lines = Object.entries(rows).flatMap(([label, values]) =>
-    values.map((value, row) => `  ${styleText('dim', (row === 0 ? label : '').padEnd(9))}${value}`),
+    values.map(
+      (value, row) => `  ${styleText('dim', (row === 0 ? label : '').padEnd(11))}${value}`,
+    ),
   );
   const title = styleText('bold', `Harness Engine ${PRODUCT.version} is listening on ${url}`);
   return ['', title, '', ...lines, ''].join('\n');
+}
+
+function describeHarnesses({ catalog }: RunningServer): string[] {
+  const harnesses = [...catalog.deployment.harnesses.values()];
+  const ready = harnesses.filter(({ obstacle }) => !obstacle).map(({ id }) => id);
+  const others = harnesses.flatMap(({ id, obstacle }) =>
+    obstacle ? [styleText('dim', `not ${id}: ${obstacle.message}`)] : [],
+  );
+  return [ready.join(', ') || 'none can run', ...others];
 }
 
 function signInMethods({ access }: RunningServer): string {

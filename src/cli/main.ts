@@ -26,6 +26,12 @@ const dataDir = option(
   'HARNESS_ENGINE_DATA_DIR',
 ).default(DEFAULTS.dataDir);
 
+const config = option(
+  '--config <file>',
+  'default: harness-engine.yaml, else the examples',
+  'HARNESS_ENGINE_CONFIG',
+);
+
 const program = new Command(PRODUCT.name).version(PRODUCT.version);
 
 // Each command is imported when it runs, so that `chat` does not load the server.
@@ -39,13 +45,7 @@ program
       .default(DEFAULTS.port),
   )
   .addOption(dataDir)
-  .addOption(
-    option(
-      '--config <file>',
-      'default: harness-engine.yaml, else the examples',
-      'HARNESS_ENGINE_CONFIG',
-    ),
-  )
+  .addOption(config)
   .addOption(
     option('--placement <kind>', 'where harnesses run', 'HARNESS_ENGINE_PLACEMENT')
       .choices(['process', 'in_process'])
@@ -61,6 +61,20 @@ program
   .option('--conversation <id>', 'carry on an earlier conversation')
   .addOption(dataDir)
   .action(async (agent, flags) => (await import('./chat/command.ts')).chatCommand(agent, flags));
+
+program
+  .command('conformance')
+  .description('hold a harness to the conformance kit, and record the result')
+  .argument('<harness>', 'the id of a built-in harness, or of one in the config')
+  .addOption(config)
+  .addOption(dataDir)
+  .option('--only <text>', 'run the scenarios with this in their name, and record nothing')
+  .option('--profile <id>', "use a managed harness's real service, not its stand-in")
+  .option('--model-url <url>', 'where that service reaches the scripted model')
+  .option('--model-port <number>', 'the loopback port of the scripted model', parsePort, 8002)
+  .action(async (harness, flags) =>
+    (await import('./conformance-command.ts')).conformanceCommand(harness, flags),
+  );
 
 try {
   await program.parseAsync();

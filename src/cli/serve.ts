@@ -1,39 +1,40 @@
 import { once } from 'node:events';
-import { existsSync, mkdirSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import { createServer, type Server } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
 import { totalmem } from 'node:os';
-import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { join, resolve } from 'node:path';
 import { getRequestListener } from '@hono/node-server';
 import { Agents } from '../agents/agents.ts';
-import { buildCatalog, type ExecutionMode } from '../agents/catalog.ts';
+import { Catalog } from '../agents/catalog.ts';
+import { resultsFolder } from '../agents/certificates.ts';
+import type { PlacementKind } from '../agents/harness.ts';
+import { Provisioner } from '../agents/provisioner.ts';
+import { reviewAgents } from '../agents/review.ts';
 import { createApp } from '../api/app.ts';
 import { createAuthenticator } from '../auth/authenticator.ts';
-import { type Config, loadConfig, watchConfig } from '../config/config.ts';
-import { DEFAULT_HARNESS } from '../contract/blueprint.ts';
+import { type Config, type ConfigContext, loadConfig, watchConfig } from '../config/config.ts';
 import { messageOf } from '../contract/errors.ts';
+import type { Environment } from '../contract/model.ts';
 import { ModelGateway } from '../models/gateway.ts';
-import type { Environment } from '../models/provider.ts';
 import { createProviders, DEMO_PROVIDER, pickDefaultProvider } from '../models/providers/index.ts';
 import { inProcessPlacement } from '../placements/in-process.ts';
 import type { Placement } from '../placements/placement.ts';
 import { processPlacement } from '../placements/process.ts';
 import { bundleWorker } from '../placements/worker-bundle.ts';
-import { type PoolSettings, WorkerPool } from '../placements/worker-pool.ts';
+import type { PoolSettings } from '../placements/worker-pool.ts';
 import { Runs } from '../runs/runs.ts';
+import { Workers, type WorkersOptions } from '../runs/workers.ts';
 import { openSqliteStore } from '../store/sqlite/sqlite-store.ts';
 import type { Log } from '../telemetry/log.ts';
 import { ToolBroker } from '../tools/broker.ts';
 import { readAccess } from './access.ts';
+import { EXAMPLES, findConfigFile } from './defaults.ts';
 
-export interface ServeOptions {
+export interface ServeOptions extends Omit<ConfigContext, 'providers'> {
   host: string;
   port: number;
-  dataDir: string;
   config?: string;
-  placement: ExecutionMode;
-  env: Environment;
   log: Log;
   /** Starts workers in place of the built-in placement of that name. */
   launcher?: Placement;
@@ -41,8 +42,6 @@ export interface ServeOptions {
 
 export type RunningServer = Awaited<ReturnType<typeof serve>>;
 
-const DEFAULT_CONFIG = 'harness-engine.yaml';
-const EXAMPLES = fileURLToPath(new URL('../../examples/harness-engine.yaml', import.meta.url));
 const MEMORY_PER_WORKER = 400 * 1024 * 1024;
 const MEMORY = Math.min(totalmem(), process.constrainedMemory() || Infinity);
 const PROCESSES_THAT_FIT = Math.max(2, Math.min(64, Math.floor(MEMORY / MEMORY_PER_WORKER)));
@@ -56,17 +55,27 @@ export async function serve(options: ServeOptions) {
   const access = readAccess(env, options.host, options.dataDir);
 
   const providers = createProviders(env);
-  const providerNames = [...providers.keys()];
-  const configFile = options.config ?? (existsSync(DEFAULT_CONFIG) ? DEFAULT_CONFIG : EXAMPLES);
+  const context = { ...options, providers: [...providers.keys()] };
+  const configFile = findConfigFile(options.config);
   const usingExamples = configFile === EXAMPLES;
   // Only the examples fall back on the script. Anyone's own agent must fail rather than pretend.
   const defaultProvider =
     pickDefaultProvider(providers, env) ?? (usingExamples ? DEMO_PROVIDER : undefined);
-  let config = loadConfig(configFile, env, providerNames);
+  let config = loadConfig(configFile, context);
 
-  const launcher = options.launcher ?? (await createPlacement(placement));
+  const scratchRoot = resolve(options.dataDir, 'scratch');
+  const placements: WorkersOptions['placements'] = { in_process: inProcessPlacement(scratchRoot) };
+  if (options.launcher) placements[placement] = options.launcher;
+  /** An adapter from outside needs a process, whatever the placement. */
+  async function preparePlacements({ deployment }: Config): Promise<void> {
+    if (!deployment.harnesses.values().some(({ mode }) => mode === 'process')) return;
+    placements.process ??= processPlacement(await bundleWorker(), scratchRoot);
+  }
+  await preparePlacements(config);
   const store = openSqliteStore(join(options.dataDir, 'engine.db'));
-  const catalog = buildCatalog(placement);
+  // The store is locked to this server, so these are no other's workers' files.
+  rmSync(scratchRoot, { recursive: true, force: true });
+  const catalog = new Catalog();
   const broker = new ToolBroker(log);
   const gateway = new ModelGateway({
     providers,
@@ -77,27 +86,45 @@ export async function serve(options: ServeOptions) {
     }),
     log,
   });
-  const agents = new Agents(store.agents(), {
-    catalogRevision: catalog.catalog_revision,
-    providerNames,
-    hasServer: (id) => broker.hasServer(id),
+  const provisioner = new Provisioner(catalog, store, env, log);
+  const agents = new Agents(store.agents(), catalog, provisioner);
+  const settings = (kind: PlacementKind) => poolSettings(config, kind);
+  const workers = new Workers({ catalog, placements, settings, log });
+  const runs = new Runs(store, {
+    agents,
+    catalog,
+    gateway,
+    broker,
+    workers,
+    files: store.files,
+    log,
   });
-  const pool = new WorkerPool(launcher, DEFAULT_HARNESS, () => poolSettings(config, placement));
-  const runs = new Runs(store, { agents, gateway, broker, pool, files: store.files, log });
 
-  function apply(next: Config): void {
+  async function apply(next: Config): Promise<void> {
     config = next;
     for (const warning of config.warnings) log.warn(warning);
+    catalog.configure(config.deployment);
     agents.configure(config.agents);
     broker.configure(config.servers);
-    pool.refill();
+    workers.configure(await reviewAgents({ agents, catalog, provisioner, log }));
+  }
+
+  async function reload(): Promise<void> {
+    try {
+      const next = loadConfig(configFile, context);
+      await preparePlacements(next);
+      await apply(next);
+      log.info({ file: configFile }, 'Reloaded the config');
+    } catch (error) {
+      log.error(`Keeping the last good config. ${messageOf(error)}`);
+    }
   }
 
   const app = createApp({
     agents,
     catalog,
     runs,
-    pool,
+    workers,
     store,
     log,
     authenticate: createAuthenticator(access),
@@ -113,23 +140,18 @@ export async function serve(options: ServeOptions) {
     throw error;
   });
 
-  apply(config);
+  await apply(config);
   await runs.recover();
-  const stopWatching = watchConfig(configFile, () => {
-    try {
-      apply(loadConfig(configFile, env, providerNames));
-      log.info({ file: configFile }, 'Reloaded the config');
-    } catch (error) {
-      log.error(`Keeping the last good config. ${messageOf(error)}`);
-    }
-  });
+  const watchers = [configFile, resultsFolder(options.dataDir)].map((path) =>
+    watchConfig(path, () => void reload()),
+  );
 
   async function close(graceMs = SHUTDOWN_GRACE_MS): Promise<void> {
-    stopWatching();
+    for (const stopWatching of watchers) stopWatching();
     server.close();
     await runs.close(graceMs);
     server.closeAllConnections();
-    pool.close();
+    workers.close();
     await broker.close();
     await store.close();
   }
@@ -138,7 +160,7 @@ export async function serve(options: ServeOptions) {
     provider: defaultProvider,
     id: providers.get(defaultProvider)?.defaultModel,
   };
-  return { url, access, agents, pool, configFile, usingExamples, defaultModel, close };
+  return { url, access, agents, catalog, configFile, usingExamples, defaultModel, close };
 }
 
 /** Ignoring these would put data, or identity checks, somewhere the operator does not expect. */
@@ -151,16 +173,13 @@ function refuseUnsupported(env: Environment): void {
   }
 }
 
-async function createPlacement(kind: ExecutionMode): Promise<Placement> {
-  return kind === 'process' ? processPlacement(await bundleWorker()) : inProcessPlacement();
-}
-
-function poolSettings({ limits }: Config, placement: ExecutionMode): PoolSettings {
+function poolSettings({ limits }: Config, placement: PlacementKind): PoolSettings {
   return {
     maxWorkers: limits.max_workers ?? (placement === 'process' ? PROCESSES_THAT_FIT : 1000),
     warmWorkers: limits.warm_workers,
     idleSeconds: limits.worker_idle_seconds,
     waitSeconds: limits.worker_wait_seconds,
+    silenceSeconds: limits.worker_silence_seconds,
   };
 }
 

@@ -1,17 +1,32 @@
-import { readFileSync, statSync, unwatchFile, watchFile } from 'node:fs';
+import { readFileSync, type Stats, statSync, unwatchFile, watchFile } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import type { z } from 'zod';
-import { toBlueprint } from '../caipe/agent-document.ts';
+import type { Deployment, PlacementKind } from '../agents/harness.ts';
+import { findIssues } from '../agents/issues.ts';
+import { documentPath, toBlueprint } from '../caipe/agent-document.ts';
 import type { Blueprint } from '../contract/blueprint.ts';
+import type { HarnessDescriptor } from '../contract/descriptor.ts';
 import { messageOf } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
-import type { Environment } from '../models/provider.ts';
+import type { Environment } from '../contract/model.ts';
 import type { McpServerConfig } from '../tools/mcp/transports.ts';
+import { type Fault, toFaults } from './faults.ts';
+import { readHarnesses } from './harnesses.ts';
 import { referenceFaults } from './references.ts';
-import { type ConfigDocument, configSchema, type Fault } from './schema.ts';
+import { type ConfigDocument, configSchema } from './schema.ts';
 import { ConfigError, YamlSource } from './yaml-source.ts';
 
+/** What a config file is read against. */
+export interface ConfigContext {
+  env: Environment;
+  providers: string[];
+  placement: PlacementKind;
+  dataDir: string;
+  /** Lets the conformance kit try a capability that a harness says it lacks. */
+  amend?(descriptor: HarnessDescriptor): HarnessDescriptor;
+}
+
 export interface Config {
+  deployment: Deployment;
   agents: { blueprint: Blueprint; enabled: boolean }[];
   servers: McpServerConfig[];
   contextWindows: Map<string, number>;
@@ -22,9 +37,9 @@ export interface Config {
 const POLL_MS = 250;
 
 /** Throws a `ConfigError` that lists every mistake. */
-export function loadConfig(file: string, env: Environment, providers: string[]): Config {
+export function loadConfig(file: string, context: ConfigContext): Config {
   const source = new YamlSource(file, readText(file));
-  const data = source.read(env);
+  const data = source.read(context.env);
   // An editor that is saving may leave the file empty for a moment.
   if (data === null) {
     throw new ConfigError(`${file}:1: the file is empty. Write "agents: []" for none.`);
@@ -33,20 +48,35 @@ export function loadConfig(file: string, env: Environment, providers: string[]):
   const parsed = configSchema.safeParse(data, { reportInput: true });
   if (!parsed.success) throw source.error(parsed.error.issues.flatMap(toFaults));
   const document = parsed.data;
-  const faults = [...referenceFaults(document, providers)];
+  const folder = dirname(resolve(file));
+  const { harnesses, faults } = readHarnesses(document.harnesses, folder, context);
+  const servers = document.mcp_servers.map(({ id }) => id);
+  const deployment = { harnesses, providers: context.providers, servers };
+
+  const agents = document.agents.map((agent, index) => {
+    const blueprint = toBlueprint(agent, harnesses);
+    // A harness that cannot run costs its own agents, not the whole file.
+    const issues = findIssues(blueprint, deployment).filter(
+      (it) => it.capability !== 'availability',
+    );
+    const found = issues.map(({ path, message }): Fault => {
+      return { path: ['agents', index, ...documentPath(path, agent, blueprint)], message };
+    });
+    faults.push(...found);
+    return { blueprint, enabled: agent.enabled };
+  });
+  faults.push(...referenceFaults(document));
   if (faults.length > 0) throw source.error(faults);
 
   const windows = document.models.flatMap(({ model_id, context_window }) =>
     context_window ? [[model_id, context_window] as const] : [],
   );
   return {
-    agents: document.agents.map((agent) => ({
-      blueprint: toBlueprint(agent),
-      enabled: agent.enabled,
-    })),
+    deployment,
+    agents,
     servers: document.mcp_servers
       .filter((server) => server.enabled)
-      .map((server) => toServerConfig(server, dirname(resolve(file)))),
+      .map((server) => toServerConfig(server, folder)),
     contextWindows: new Map(windows),
     limits: document.limits,
     warnings: source.warnings,
@@ -59,7 +89,9 @@ export function loadConfig(file: string, env: Environment, providers: string[]):
  */
 export function watchConfig(file: string, onChange: () => void): () => void {
   let settling: NodeJS.Timeout | undefined;
-  const listener = () => {
+  const listener = (now: Stats, before: Stats) => {
+    // Node also reports, once, that a path does not exist.
+    if (now.ino === 0 && before.ino === 0) return;
     clearTimeout(settling);
     settling = setTimeout(onChange, POLL_MS * 1.5).unref();
   };
@@ -81,18 +113,6 @@ function readText(file: string): string {
       error instanceof TypeError ? 'it is not UTF-8. Save it as UTF-8.' : messageOf(error);
     throw new ConfigError(`${file}: cannot be read: ${reason}`);
   }
-}
-
-const EXPECTED: Record<string, string> = { string: 'text', array: 'a list' };
-
-function toFaults(issue: z.core.$ZodIssue): Fault[] {
-  const { path } = issue;
-  if (issue.code === 'unrecognized_keys') {
-    return issue.keys.map((key) => ({ path: [...path, key], message: 'is not a known setting' }));
-  }
-  if (issue.code !== 'invalid_type') return [{ path, message: issue.message }];
-  const expected = `must be ${EXPECTED[issue.expected] ?? 'a mapping of keys to values'}`;
-  return [{ path, message: issue.input === undefined ? 'is required' : expected }];
 }
 
 function toServerConfig(

@@ -8,6 +8,7 @@ import {
   wholeNumber,
 } from '../caipe/document-fields.ts';
 import { BUILTIN } from '../contract/blueprint.ts';
+import { harnessesSchema } from './harnesses.ts';
 
 const DAY_SECONDS = 86_400;
 const textMap = z.record(z.string(), z.string()).default({});
@@ -50,6 +51,7 @@ const limitsSchema = mapping({
   warm_workers: wholeNumber(0, 1000).default(2),
   worker_idle_seconds: wholeNumber(0, DAY_SECONDS).default(300),
   worker_wait_seconds: wholeNumber(0, 3600).default(30),
+  worker_silence_seconds: wholeNumber(1, 3600).default(60),
   model_retries: wholeNumber(0, 10).default(3),
   heartbeat_seconds: wholeNumber(1, 300).default(15),
 });
@@ -59,15 +61,10 @@ export const configSchema = mapping({
   models: z.array(modelSchema).default([]),
   mcp_servers: z.array(serverSchema).default([]),
   agents: z.array(agentDocumentSchema).default([]),
+  harnesses: harnessesSchema,
   limits: limitsSchema.prefault({}),
   workflow_configs: unsupported,
   rag_sources: informational,
 });
 
 export type ConfigDocument = z.output<typeof configSchema>;
-
-/** A mistake, at the path of the field that holds it. */
-export interface Fault {
-  path: PropertyKey[];
-  message: string;
-}

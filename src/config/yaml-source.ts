@@ -11,7 +11,7 @@ import {
 import { messageOf } from '../contract/errors.ts';
 import { nestsTooDeeply } from '../contract/json.ts';
 import { LIMITS } from '../contract/limits.ts';
-import type { Fault } from './schema.ts';
+import type { Fault } from './faults.ts';
 
 const VARIABLE = /\$\$\{|\$\{(\w+)(?::-([^}]*))?\}/g;
 

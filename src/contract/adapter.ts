@@ -16,9 +16,14 @@ export interface HarnessSession {
    * The signal fires on a pause, a cancel or a failure; the promise must then settle promptly.
    */
   run(turn: Turn, ask: AskEngine, signal: AbortSignal): Promise<void>;
+  /** Frees what the session holds, such as a child process. No turn follows. */
+  close?(): void;
 }
 
 /** Translates between one harness SDK and the engine. It holds no policy and no credential. */
 export interface HarnessAdapter {
-  openSession(): HarnessSession;
+  /** `scratch` is a path that only this session uses. It does not exist yet, and is removed after. */
+  openSession(scratch: string): HarnessSession;
+  /** Asks for one turn that goes nowhere at start-up, so that lazy set-up delays no real one. */
+  rehearse?: boolean;
 }

@@ -1,12 +1,14 @@
 import { z } from 'zod';
 import { DECISIONS } from './interrupts.ts';
 
-export const DEFAULT_HARNESS = 'dynamic_agents';
+export const DEFAULT_PROFILE = 'default';
 
 /** The tool source that holds the engine's own tools and those native to a harness. */
 export const BUILTIN = 'builtin';
 
 export const agentIdSchema = z.string().regex(/^[A-Za-z0-9_.-]{1,128}$/);
+export const harnessIdSchema = z.string().regex(/^[a-z][a-z0-9_]{1,63}$/);
+export const harnessProfileIdSchema = z.string().regex(/^[A-Za-z0-9_.-]{1,64}$/);
 export const conversationIdSchema = z.string().min(1).max(256);
 
 /** `<server>.<tool>`, `<server>.*` or `builtin.<tool>`. */
@@ -14,11 +16,8 @@ const toolIdSchema = z.string().min(1).max(256);
 const profileIdSchema = z.string().min(1).max(64);
 
 const harnessSchema = z.strictObject({
-  id: z.string().regex(/^[a-z][a-z0-9_]{1,63}$/),
-  profile_id: z
-    .string()
-    .regex(/^[A-Za-z0-9_.-]{1,64}$/)
-    .default('default'),
+  id: harnessIdSchema,
+  profile_id: harnessProfileIdSchema.default(DEFAULT_PROFILE),
   options: z.record(z.string(), z.unknown()).default({}),
 });
 
@@ -124,6 +123,15 @@ export interface Override {
   model?: { id?: string; provider?: string };
   /** For each named source, the only tools that stay. */
   keepTools?: Record<string, string[]>;
+}
+
+export function systemPromptOf({ prompt: { system, variables } }: Blueprint): string {
+  const values = new Map(Object.entries(variables));
+  return system.replaceAll(/\{\{([^{}]+)\}\}/g, (whole, name: string) => values.get(name) ?? whole);
+}
+
+export function namesModel({ id, provider }: Blueprint['model']): boolean {
+  return Boolean(id || provider);
 }
 
 export function splitToolId(toolId: string): { source: string; tool: string } {

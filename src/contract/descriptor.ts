@@ -1,28 +1,83 @@
 import type { z } from 'zod';
+import type { Manifest } from './manifest.ts';
+import type { Environment, Generate } from './model.ts';
 
-/** The version of the adapter interface and of the public catalog. */
-export const CONTRACT_VERSION = 2;
-
-export interface Capability {
-  /** `emulated`: the engine supplies it. `unavailable`: possible, but not in this deployment. */
-  level: 'native' | 'emulated' | 'unsupported' | 'unavailable';
-  explanation: string;
+/** Why a harness can start no run. The message is public, and says what the operator can do. */
+export interface Obstacle {
+  status: 'disabled' | 'blocked' | 'dependency_missing' | 'misconfigured' | 'incompatible';
+  message: string;
 }
 
 /** What the control plane knows of a harness. Loading one never loads the harness's SDK. */
 export interface HarnessDescriptor {
-  id: string;
-  displayName: string;
-  adapterVersion: string;
-  contractVersion: number;
-  certification: 'experimental' | 'certified' | 'blocked';
-  profiles: { id: string; displayName: string; description: string }[];
-  options: z.ZodType;
-  /** A capability that is left out is unsupported. */
-  capabilities: Record<string, Capability>;
+  manifest: Manifest;
+  /** The module of an adapter from outside, which only a worker process ever imports. */
+  entry?: string;
+  manifestFile?: string;
+  /** What on this machine keeps it from running, apart from a package that is not installed. */
+  findObstacle?(): Obstacle | undefined;
+  service?: ManagedService;
+}
+
+/** A service that runs the harness's loop and calls the model itself. */
+export interface ManagedService<Settings = unknown> {
+  /** An operator's profile, with every value as text. Clients never see it. */
+  profileSchema: z.ZodType<Settings>;
+  /** Profiles that the environment adds to those of the config file. */
+  profilesFrom(env: Environment): Record<string, Settings>;
+  /** Loads the service's client, which holds credentials and so lives in the control plane. */
+  connect(host: ServiceHost): Promise<ServiceClient<Settings>>;
   /**
-   * The only tools that the harness may add to a model request and run itself. A `repeatable`
-   * tool is safe to run again when a crash hid the outcome of a call.
+   * For the conformance kit: a profile whose model is the scripted one. It is made from the
+   * operator's profile if there is one, and otherwise points at a stand-in for the service.
    */
-  nativeTools: Record<string, { repeatable: boolean }>;
+  prepareTrial(request: TrialRequest<Settings>): Promise<Trial>;
+  /** False if the profile's requests go to anything but the service itself, which certifies nothing. */
+  isReal(profile: Settings, env: Environment): boolean;
+}
+
+export interface ServiceHost {
+  env: Environment;
+  /** Hex that is fixed for these parts in this deployment, and gives none of them away. */
+  digest(...parts: string[]): string;
+  /** Private notes on what the service holds for each agent. */
+  records: {
+    read(agentId: string): Promise<unknown>;
+    /** Undefined removes the note. */
+    write(agentId: string, record: unknown): Promise<void>;
+  };
+}
+
+export interface ServiceAgent<Settings> {
+  id: string;
+  systemPrompt: string;
+  profile: Settings;
+}
+
+/** The engine never overlaps two calls about one agent's resources. */
+export interface ServiceClient<Settings = unknown> {
+  /** Makes the agent's resource match it and waits until that can run. Returns how to undo this. */
+  provision(agent: ServiceAgent<Settings>): Promise<() => Promise<void>>;
+  /** Deletes all that the agent owns. If it rejects, it can be called again. */
+  release(agentId: string): Promise<void>;
+  /** The model of one run, for an agent that has been provisioned. */
+  openModel(
+    agent: ServiceAgent<Settings>,
+    bindingId: string,
+  ): Promise<{ id: string; contextWindow: number; generate: Generate }>;
+}
+
+export interface TrialRequest<Settings> {
+  profile: Settings | undefined;
+  /** Where the service reaches the scripted model's Chat Completions API. */
+  modelUrl: string;
+  modelId: string;
+  contextWindow: number;
+  env: Environment;
+}
+
+export interface Trial extends Disposable {
+  /** As the config file would hold it. */
+  profile: object;
+  env: Environment;
 }

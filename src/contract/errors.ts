@@ -19,6 +19,10 @@ const ERROR_KINDS = {
   agent_read_only: { status: 409 },
   agent_revision_conflict: { status: 409 },
   harness_unknown: { status: 422 },
+  harness_disabled: { status: 409 },
+  harness_unavailable: { status: 503, retryable: true },
+  harness_capability_unsupported: { status: 409 },
+  provisioning_failed: { status: 502, retryable: true },
   harness_validation_stale: { status: 409 },
 
   run_not_found: { status: 404 },
@@ -68,16 +72,16 @@ export class EngineError extends Error {
   readonly code: ErrorCode;
   readonly status: number;
   readonly retryable: boolean;
-  /** Structured detail for the response body, in place of the message. */
-  readonly detail: unknown;
+  /** Fields for the response body. A `detail` among them stands in for the message. */
+  readonly body: object | undefined;
 
-  constructor(code: ErrorCode, message: string, options?: { cause?: unknown; detail?: unknown }) {
+  constructor(code: ErrorCode, message: string, options?: { cause?: unknown; body?: object }) {
     super(message, options);
     const kind: ErrorKind = ERROR_KINDS[code];
     this.code = code;
     this.status = kind.status;
     this.retryable = kind.retryable ?? false;
-    this.detail = options?.detail;
+    this.body = options?.body;
   }
 
   static from(error: unknown): EngineError {

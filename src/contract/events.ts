@@ -12,7 +12,13 @@ type Empty = Record<string, never>;
 type InterruptData = Interrupt & { interrupt_type: Interrupt['type'] };
 
 interface EventData {
-  'run.started': { harness_id: string; agent_version: number; binding_id: string };
+  'run.started': {
+    harness_id: string;
+    /** The agent's own harness, if the conversation began on the operator's fallback for it. */
+    fallback_from?: string;
+    agent_version: number;
+    binding_id: string;
+  };
   'content.delta': { text: string };
   'reasoning.delta': { text: string };
   /** The deltas since the last finished step are void; the step is done again. */

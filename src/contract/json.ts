@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { createHash, createHmac } from 'node:crypto';
 import { LIMITS } from './limits.ts';
 
 export type JsonObject = Record<string, unknown>;
@@ -36,6 +36,11 @@ export function fingerprint(value: unknown): string {
     (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
   return createHash('sha256').update(ascii).digest('hex');
+}
+
+/** Hex that is fixed for this secret and these parts, and gives none of them away. */
+export function keyedDigest(secret: string, parts: (string | number)[]): string {
+  return createHmac('sha256', secret).update(JSON.stringify(parts)).digest('hex');
 }
 
 function sortKeys(_key: string, value: unknown): unknown {

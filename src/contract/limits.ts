@@ -16,5 +16,9 @@ export const LIMITS = {
   pathChars: 1024,
   filesPerNamespace: 1000,
   workerMessageChars: 64 * MIB,
+  /** Between one model step and the next, so that a harness that spins is stopped. */
+  workerRequests: 20_000,
+  workerCommits: 1000,
+  manifestBytes: MIB,
   configBytes: 8 * MIB,
 } as const;

@@ -66,3 +66,36 @@ export interface ToolResult {
   outcome: ToolOutcome;
   text: string;
 }
+
+/** A step's results travel together, as one message, in most providers' formats. */
+export function groupResults<M extends Message>(messages: M[]): [M, ...M[]][] {
+  const groups: [M, ...M[]][] = [];
+  for (const message of messages) {
+    const last = groups.at(-1);
+    if (message.role === 'tool' && last?.[0].role === 'tool') last.push(message);
+    else groups.push([message]);
+  }
+  return groups;
+}
+
+const CHARS_PER_TOKEN = 4;
+
+export function estimateTokens(messages: Message[], ...texts: string[]): number {
+  let chars = texts.reduce((sum, text) => sum + text.length, 0);
+  for (const message of messages) {
+    chars += message.text.length;
+    if (message.role === 'assistant') chars += JSON.stringify(message.calls).length;
+  }
+  return Math.ceil(chars / CHARS_PER_TOKEN);
+}
+
+/** The messages as a text for a model to read, where it is not meant to carry them on. */
+export function transcribe(messages: Message[]): string {
+  const lines = messages.map((message) => {
+    if (message.role === 'user') return `User: ${message.text}`;
+    if (message.role === 'tool') return `Result of ${message.name}: ${message.text}`;
+    const calls = message.calls.map(({ name, args }) => `\n${name}(${JSON.stringify(args)})`);
+    return `Assistant: ${message.text}${calls.join('')}`;
+  });
+  return lines.join('\n\n');
+}

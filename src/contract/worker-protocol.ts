@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Failure } from './errors.ts';
-import { nestsTooDeeply } from './json.ts';
+import { type JsonObject, nestsTooDeeply } from './json.ts';
 import { LIMITS } from './limits.ts';
 import type { AssistantMessage, Compaction, Recorded, ToolMessage, ToolSpec } from './messages.ts';
 
@@ -38,6 +38,16 @@ const nativeTool = z.strictObject({
   inputSchema: jsonObject,
 });
 
+/** Wishes for one step, which a provider grants if it has the feature. They cannot pick a model. */
+const modelHints = z.strictObject({
+  /** Think for up to this many tokens, or for as long as the model sees fit. */
+  thinking: z.union([z.int().min(1024).max(128_000), z.literal('adaptive')]).optional(),
+  effort: z.enum(['low', 'medium', 'high', 'xhigh', 'max']).optional(),
+  cachePrompt: z.boolean().optional(),
+});
+
+export type ModelHints = z.output<typeof modelHints>;
+
 const harnessState = z
   .strictObject({ version: z.int(), data: jsonObject })
   .refine((state) => JSON.stringify(state).length <= LIMITS.stepChars);
@@ -46,7 +56,12 @@ const harnessState = z
 export type HarnessState = z.output<typeof harnessState>;
 
 const request = z.discriminatedUnion('method', [
-  z.strictObject({ method: z.literal('model.step'), ...prompt, nativeTools: z.array(nativeTool) }),
+  z.strictObject({
+    method: z.literal('model.step'),
+    ...prompt,
+    nativeTools: z.array(nativeTool),
+    hints: modelHints.optional(),
+  }),
   z.strictObject({ method: z.literal('model.internal'), ...prompt }),
   z.strictObject({ method: z.literal('tool.call'), callId }),
   z.strictObject({
@@ -55,7 +70,11 @@ const request = z.discriminatedUnion('method', [
     text: z.string(),
     isError: z.boolean(),
   }),
-  z.strictObject({ method: z.literal('history.compact'), summary: z.string(), cutoff: index }),
+  z.strictObject({
+    method: z.literal('history.compact'),
+    summary: z.string().max(LIMITS.stepChars),
+    cutoff: index,
+  }),
   z.strictObject({ method: z.literal('state.save'), state: harnessState }),
   z.strictObject({ method: z.literal('files.list') }),
   z.strictObject({ method: z.literal('files.read'), path }),
@@ -68,7 +87,10 @@ export type RequestOf<M extends Method> = Extract<WorkerRequest, { method: M }>;
 
 export interface Replies {
   /** The next step, already published and recorded, or a recorded one whose calls are open. */
-  'model.step': Recorded<AssistantMessage>;
+  'model.step': Recorded<AssistantMessage> & {
+    /** What the model counted for the prompt and this step together; 0 if that is not known. */
+    countedTokens: number;
+  };
   /** The harness's own use of the model, such as a summary. Never published; it gets no tools. */
   'model.internal': string;
   /** The call's result, or null for a native tool: run it, then send `tool.report`. */
@@ -85,7 +107,11 @@ export interface Turn {
   systemPrompt: string;
   /** The tools that the engine runs. It adds them to each model step itself. */
   tools: ToolSpec[];
+  /** For harnesses that adapt to the model. The engine picks it, whatever they ask for. */
+  modelId: string;
   contextWindow: number;
+  /** The agent's options for this harness, checked and with their defaults filled in. */
+  options: JsonObject;
   /** The settled transcript from the compaction's cut-off on. It never ends in an open call. */
   history: Recorded[];
   compaction: Compaction | null;
@@ -103,7 +129,13 @@ export type EngineMessage =
 export const workerMessageSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('ready'), protocol: z.int() }),
   z.strictObject({ type: z.literal('request'), turnId: z.int(), id: z.int(), request }),
-  z.strictObject({ type: z.literal('finished'), turnId: z.int(), error: z.string().nullable() }),
+  z.strictObject({
+    type: z.literal('finished'),
+    turnId: z.int(),
+    error: z.string().nullable(),
+    /** The error is that the harness reached a limit that its options set. */
+    limitReached: z.boolean().optional(),
+  }),
 ]);
 
 export type WorkerMessage = z.output<typeof workerMessageSchema>;

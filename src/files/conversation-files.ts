@@ -6,10 +6,18 @@ import type { FileNamespace, FileStore } from '../store/store.ts';
 export class ConversationFiles {
   readonly #store: FileStore;
   readonly #namespace: FileNamespace;
+  #lastWork: Promise<unknown> = Promise.resolve();
 
   constructor(store: FileStore, namespace: FileNamespace) {
     this.#store = store;
     this.#namespace = namespace;
+  }
+
+  /** Waits for earlier work, so that two tools that read and then write cannot lose an edit. */
+  inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    const result = this.#lastWork.then(work);
+    this.#lastWork = result.catch(() => {});
+    return result;
   }
 
   list(): Promise<string[]> {

@@ -1,10 +1,13 @@
 import type { HarnessDescriptor } from '../contract/descriptor.ts';
+import { agentCore } from './agentcore/descriptor.ts';
+import { claude } from './claude/descriptor.ts';
 import { deepAgents } from './deep-agents/descriptor.ts';
+import { strands } from './strands/descriptor.ts';
 
-/** Sorted by id. */
-export const DESCRIPTORS: readonly HarnessDescriptor[] = [deepAgents];
+export const DESCRIPTORS: readonly HarnessDescriptor[] = [agentCore, claude, deepAgents, strands];
 
-export function findDescriptor(id: string): HarnessDescriptor | undefined {
-  const canonicalId = id === 'deepagents' ? deepAgents.id : id;
-  return DESCRIPTORS.find((descriptor) => descriptor.id === canonicalId);
+export const DEFAULT_HARNESS = deepAgents.manifest.id;
+
+export function canonicalHarnessId(id: string): string {
+  return id === 'deepagents' ? deepAgents.manifest.id : id;
 }

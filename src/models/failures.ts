@@ -1,6 +1,6 @@
 import { EngineError, type ErrorCode, messageOf } from '../contract/errors.ts';
+import { ProviderError } from '../contract/model.ts';
 import { redact } from '../telemetry/log.ts';
-import { ProviderError } from './provider.ts';
 
 const CONTEXT_OVERFLOW =
   /context[ _](length|window|size)|prompt is too long|too many (input )?tokens/i;

@@ -2,16 +2,16 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Blueprint } from '../contract/blueprint.ts';
 import { EngineError, hasCode } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
-import type { Message } from '../contract/messages.ts';
-import type { Log } from '../telemetry/log.ts';
-import { explainFailure } from './failures.ts';
+import { type Message, transcribe } from '../contract/messages.ts';
 import {
   type Generate,
   type ModelReply,
   type ModelRequest,
-  type Provider,
   ProviderError,
-} from './provider.ts';
+} from '../contract/model.ts';
+import type { Log } from '../telemetry/log.ts';
+import { explainFailure } from './failures.ts';
+import type { Provider } from './provider.ts';
 
 export interface Model {
   provider: string;
@@ -51,10 +51,6 @@ export class ModelGateway {
     this.#options = options;
   }
 
-  get providerNames(): string[] {
-    return [...this.#options.providers.keys()];
-  }
-
   resolve(choice: Pick<Blueprint['model'], 'id' | 'provider'>): Model {
     const name = choice.provider || this.#options.defaultProvider;
     if (!name) {
@@ -65,9 +61,7 @@ export class ModelGateway {
     }
     const provider = this.#options.providers.get(name);
     if (!provider?.configured) {
-      const fix = provider
-        ? `set ${provider.keyVariable} on the server`
-        : `choose one of ${this.providerNames.join(', ')}`;
+      const fix = `set ${provider?.keyVariable} on the server`;
       throw new EngineError(
         'model_not_configured',
         `Cannot initialize LLM (provider=${name}): ${fix}.`,
@@ -85,8 +79,9 @@ export class ModelGateway {
   }
 
   /**
-   * A harness's own call, such as a summary. A history that has outgrown the model could never be
-   * summarised whole, so the input loses its middle until it fits.
+   * A call with no tools, such as a summary. Providers refuse tool calls in such a request, so all
+   * that comes before the last message goes as one text. A history that has outgrown the model
+   * could never be summarised whole, so the input loses its middle until it fits.
    */
   async generateText(
     model: Model,
@@ -94,12 +89,18 @@ export class ModelGateway {
     messages: Message[],
     signal: AbortSignal,
   ): Promise<string> {
-    try {
-      return (await this.generate(model, { system, messages, tools: [] }, signal)).text;
-    } catch (error) {
-      const shorter = hasCode(error, 'context_overflow') && halveLongest(messages);
-      if (!shorter) throw error;
-      return this.generateText(model, system, shorter, signal);
+    const isPlain = messages.length <= 2 && messages.every(({ role }) => role === 'user');
+    const parts = isPlain
+      ? messages.map(({ text }) => text)
+      : [transcribe(messages.slice(0, -1)), messages.at(-1)?.text ?? ''];
+    for (;;) {
+      const text = parts.filter(Boolean).join('\n\n');
+      const request: ModelRequest = { system, messages: [{ role: 'user', text }], tools: [] };
+      try {
+        return (await this.generate(model, request, signal)).text;
+      } catch (error) {
+        if (!hasCode(error, 'context_overflow') || !halveLongest(parts)) throw error;
+      }
     }
   }
 
@@ -152,12 +153,14 @@ function prepare(message: Message, model: Model): Message[] {
   return [{ ...message, text: blank ? '' : text, reasoning }];
 }
 
-function halveLongest(messages: Message[]): Message[] | undefined {
-  const [longest] = messages.toSorted((a, b) => b.text.length - a.text.length);
-  if (!longest || longest.text.length < SHORTEST_TO_HALVE) return undefined;
-  const quarter = Math.floor(longest.text.length / 4);
-  const text = `${longest.text.slice(0, quarter)}\n[left out]\n${longest.text.slice(-quarter)}`;
-  return messages.map((message) => (message === longest ? { ...message, text } : message));
+/** Says whether any part was long enough to be cut. */
+function halveLongest(parts: string[]): boolean {
+  const [longest = ''] = parts.toSorted((a, b) => b.length - a.length);
+  if (longest.length < SHORTEST_TO_HALVE) return false;
+  const quarter = Math.floor(longest.length / 4);
+  parts[parts.indexOf(longest)] =
+    `${longest.slice(0, quarter)}\n[left out]\n${longest.slice(-quarter)}`;
+  return true;
 }
 
 function retryDelay(error: unknown, attempt: number): number {

@@ -1,32 +1,4 @@
-import type { Usage } from '../contract/events.ts';
-import type { Message, Reasoning, ToolSpec } from '../contract/messages.ts';
-
-export type Environment = Record<string, string | undefined>;
-
-export interface ModelRequest {
-  system: string;
-  messages: Message[];
-  tools: ToolSpec[];
-}
-
-export interface ModelReply {
-  text: string;
-  reasoning: Omit<Reasoning, 'provider' | 'model'>[];
-  /** `input` is as the model wrote it, so it may not be JSON. */
-  calls: { id: string; name: string; input: string }[];
-  usage: Usage;
-  /** The model ran into its output limit or a content filter. */
-  cutShort: boolean;
-}
-
-export interface ReplyListener {
-  signal: AbortSignal;
-  /** Hears all that the model writes, as it arrives. If it throws, the call ends with that error. */
-  onDelta(kind: 'text' | 'reasoning' | 'arguments', text: string): void;
-}
-
-/** Makes one attempt. A reply that the provider did not finish is an error, never a short reply. */
-export type Generate = (request: ModelRequest, listener: ReplyListener) => Promise<ModelReply>;
+import type { Environment, Generate } from '../contract/model.ts';
 
 export interface Provider {
   /** Its variables are set. Decides which provider serves an agent that names none. */
@@ -39,28 +11,6 @@ export interface Provider {
   /** Tokens of input, for models whose window the config file does not give. */
   contextWindow: number;
   open(modelId: string): Generate;
-}
-
-/** The provider answered with an error, in a response or inside a stream. */
-export class ProviderError extends Error {
-  readonly status: number;
-  readonly retryAfterSeconds: number;
-
-  constructor(status: number, message: string, retryAfter?: string) {
-    super(message);
-    this.status = status;
-    this.retryAfterSeconds = Number(retryAfter) || 0;
-  }
-}
-
-export function emptyReply(): ModelReply {
-  return {
-    text: '',
-    reasoning: [],
-    calls: [],
-    usage: { input_tokens: 0, output_tokens: 0 },
-    cutShort: false,
-  };
 }
 
 export function temperatureFrom(env: Environment, variable: string): number {

@@ -4,9 +4,10 @@ import { loadAdapter } from '../harnesses/adapters.ts';
 import { rehearse } from '../worker/rehearse.ts';
 import { Worker } from '../worker/worker.ts';
 import type { Placement } from './placement.ts';
+import { reserveScratch } from './scratch.ts';
 
 /** Workers as objects in the server's own process: the same protocol, with no isolation. */
-export function inProcessPlacement(): Placement {
+export function inProcessPlacement(scratchRoot: string): Placement {
   const adapters = new Map<string, Promise<HarnessAdapter>>();
 
   async function prepare(harnessId: string): Promise<HarnessAdapter> {
@@ -16,15 +17,18 @@ export function inProcessPlacement(): Placement {
   }
 
   return {
-    launch(harnessId, listener) {
-      const adapter = adapters.get(harnessId) ?? prepare(harnessId);
-      adapters.set(harnessId, adapter);
+    launch({ manifest: { id } }, listener) {
+      const adapter = adapters.get(id) ?? prepare(id);
+      adapters.set(id, adapter);
 
+      const scratch = reserveScratch(scratchRoot);
       let worker: Worker | undefined;
+      let killed = false;
       adapter
         .then((loaded) => {
+          if (killed) return;
           // Deferred, so that neither side runs inside the other's call.
-          worker = new Worker(loaded, (message) =>
+          worker = new Worker(loaded.openSession(scratch.path), (message) =>
             queueMicrotask(() => listener.onMessage(message)),
           );
         })
@@ -32,7 +36,12 @@ export function inProcessPlacement(): Placement {
 
       return {
         send: (message) => worker?.receive(message),
-        kill: () => void (worker = undefined),
+        kill() {
+          killed = true;
+          worker?.close();
+          worker = undefined;
+          scratch.remove();
+        },
       };
     },
   };

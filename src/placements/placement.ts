@@ -1,3 +1,4 @@
+import type { HarnessDescriptor } from '../contract/descriptor.ts';
 import type { EngineMessage } from '../contract/worker-protocol.ts';
 
 export interface ChannelListener {
@@ -15,5 +16,5 @@ export interface WorkerChannel {
 /** Where workers run. Each placement carries the same protocol. */
 export interface Placement {
   /** Never calls the listener before it returns. */
-  launch(harnessId: string, listener: ChannelListener): WorkerChannel;
+  launch(harness: HarnessDescriptor, listener: ChannelListener): WorkerChannel;
 }

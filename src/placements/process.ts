@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import type { Duplex } from 'node:stream';
 import { readLines, writeLine } from '../worker/channel.ts';
 import type { Placement } from './placement.ts';
+import { reserveScratch } from './scratch.ts';
 
 const STDERR_TAIL_CHARS = 2000;
 
@@ -9,10 +10,12 @@ const STDERR_TAIL_CHARS = 2000;
 const V8_FLAGS = ['--no-memory-reducer', '--single-threaded-gc'];
 
 /** One child process for each worker, with an empty environment and a socket as its only channel. */
-export function processPlacement(entry: string): Placement {
+export function processPlacement(main: string, scratchRoot: string): Placement {
   return {
-    launch(harnessId, listener) {
-      const child = spawn(process.execPath, [...V8_FLAGS, entry, harnessId], {
+    launch({ manifest, entry = '' }, listener) {
+      const scratch = reserveScratch(scratchRoot);
+      const args = [...V8_FLAGS, main, manifest.id, scratch.path, entry];
+      const child = spawn(process.execPath, args, {
         env: {},
         stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
         // A Ctrl-C at the terminal is for the server, which then stops its workers in order.
@@ -27,6 +30,12 @@ export function processPlacement(entry: string): Placement {
       });
       child.on('close', (code, signal) => listener.onExit(`${signal ?? `exit ${code}`} ${stderr}`));
 
+      // Whatever the harness started goes with it.
+      child.on('exit', () => {
+        killGroup(child.pid);
+        scratch.remove();
+      });
+
       const kill = () => void child.kill('SIGKILL');
       channel.on('error', kill).on('close', kill);
       readLines(
@@ -37,4 +46,12 @@ export function processPlacement(entry: string): Placement {
       return { send: (message) => writeLine(channel, message), kill };
     },
   };
+}
+
+function killGroup(leader: number | undefined): void {
+  try {
+    if (leader) process.kill(-leader, 'SIGKILL');
+  } catch {
+    // The worker was its only member.
+  }
 }

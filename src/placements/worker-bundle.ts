@@ -4,6 +4,7 @@ import { existsSync, globSync, readFileSync, renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
+import manifest from '../../package.json' with { type: 'json' };
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 const CACHE = join(ROOT, 'node_modules/.cache/harness-engine');
@@ -34,6 +35,8 @@ async function build(folder: string): Promise<void> {
     '--platform=node',
     '--entryFileNames=[name].mjs',
     '--chunkFileNames=[name]-[hash].mjs',
+    // A peer dependency may be missing, and finds its own files by where it is installed.
+    `--external=${Object.keys(manifest.peerDependencies).join(',')}`,
     `--dir=${staging}`,
   ];
   try {

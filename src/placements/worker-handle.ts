@@ -8,7 +8,7 @@ import {
   workerMessageSchema,
   type WorkerRequest,
 } from '../contract/worker-protocol.ts';
-import type { Placement, WorkerChannel } from './placement.ts';
+import type { ChannelListener, WorkerChannel } from './placement.ts';
 
 export type Serve = (request: WorkerRequest) => Promise<Replies[Method]>;
 
@@ -19,9 +19,17 @@ interface ActiveTurn {
   end(error?: unknown): void;
 }
 
-/** A worker that is silent for this long, while it waits for nothing of ours, is hung. */
-const SILENCE_LIMIT_MS = 120_000;
+export interface WorkerOptions {
+  launch(listener: ChannelListener): WorkerChannel;
+  /** A worker that is silent for this long, while it waits for nothing of ours, is hung. */
+  silenceSeconds: number;
+  onDeath(worker: WorkerHandle, reason: EngineError): void;
+}
+
 const ABORT_GRACE_MS = 5000;
+
+/** The death of a worker that did nothing wrong. */
+export const STOPPED = lost('stopped by the server');
 
 export function protocolViolation(what: string): EngineError {
   return new EngineError('harness_event_invalid', `The harness broke the protocol: ${what}.`);
@@ -30,7 +38,7 @@ export function protocolViolation(what: string): EngineError {
 /** The engine's side of the protocol. A worker that strays from it is killed, not corrected. */
 export class WorkerHandle {
   readonly #channel: WorkerChannel | undefined;
-  readonly #onDeath: (worker: WorkerHandle) => void;
+  readonly #options: WorkerOptions;
   /** Kill timers for aborted turns that the worker has not yet confirmed as finished. */
   readonly #unwinding = new Map<number, NodeJS.Timeout>();
   #onReady: (() => void) | undefined;
@@ -39,13 +47,14 @@ export class WorkerHandle {
   #turn: ActiveTurn | undefined;
   #watchdog: NodeJS.Timeout | undefined;
   #lastTurnId = 0;
+  #lastRequestId = 0;
   #lastIndexSent = -1;
 
-  constructor(placement: Placement, harnessId: string, onDeath: (worker: WorkerHandle) => void) {
-    this.#onDeath = onDeath;
+  constructor(options: WorkerOptions) {
+    this.#options = options;
     const onExit = (reason: string) => this.kill(lost(reason));
     try {
-      this.#channel = placement.launch(harnessId, {
+      this.#channel = options.launch({
         onMessage: (raw) => this.#receive(raw),
         onExit,
       });
@@ -75,20 +84,20 @@ export class WorkerHandle {
       };
       signal.addEventListener('abort', abort);
       this.#turn = { id, serve, openRequests: 0, end };
-      this.#watchdog = setTimeout(() => this.#checkForHang(), SILENCE_LIMIT_MS);
+      this.#watchdog = setTimeout(() => this.#checkForHang(), this.#options.silenceSeconds * 1000);
 
       if (this.#ready) this.#sendTurn(id, turn);
       else this.#onReady = () => this.#sendTurn(id, turn);
     });
   }
 
-  kill(reason = lost('stopped by the server')): void {
+  kill(reason = STOPPED): void {
     if (this.#death) return;
     this.#death = reason;
     for (const timer of this.#unwinding.values()) clearTimeout(timer);
     this.#channel?.kill();
     this.#turn?.end(reason);
-    this.#onDeath(this);
+    this.#options.onDeath(this, reason);
   }
 
   #sendTurn(turnId: number, turn: Turn): void {
@@ -104,7 +113,8 @@ export class WorkerHandle {
   }
 
   #checkForHang(): void {
-    if (this.#turn?.openRequests === 0) this.kill(lost('it stopped responding'));
+    if (this.#turn?.openRequests !== 0) return;
+    this.kill(new EngineError('harness_error', 'The harness stopped responding.'));
   }
 
   #receive(raw: unknown): void {
@@ -114,6 +124,12 @@ export class WorkerHandle {
     this.#watchdog?.refresh();
 
     if (message.type === 'ready') return this.#greet(message.protocol);
+    if (message.type === 'request') {
+      if (message.id <= this.#lastRequestId) {
+        return this.kill(protocolViolation('it repeated a request, or sent one out of order'));
+      }
+      this.#lastRequestId = message.id;
+    }
     if (this.#unwinding.has(message.turnId)) {
       if (message.type === 'request') return;
       clearTimeout(this.#unwinding.get(message.turnId));
@@ -127,6 +143,7 @@ export class WorkerHandle {
     }
     if (message.type === 'request') void this.#answer(turn, message);
     else if (message.error === null) turn.end();
+    else if (message.limitReached) this.kill(ownLimitReached());
     else this.kill(harnessFailed(message.error));
   }
 
@@ -158,6 +175,13 @@ function lost(reason: string): EngineError {
   return new EngineError('worker_lost', 'The harness worker stopped unexpectedly.', {
     cause: new Error(reason),
   });
+}
+
+function ownLimitReached(): EngineError {
+  return new EngineError(
+    'limit_exceeded',
+    "The run reached a limit in the agent's harness options.",
+  );
 }
 
 function harnessFailed(stack: string): EngineError {

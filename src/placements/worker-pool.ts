@@ -1,15 +1,29 @@
 import { EngineError } from '../contract/errors.ts';
-import type { Placement } from './placement.ts';
-import { WorkerHandle } from './worker-handle.ts';
+import { STOPPED, WorkerHandle, type WorkerOptions } from './worker-handle.ts';
 
 export interface PoolSettings {
   /** Workers of every kind: busy, idle and warm. */
   maxWorkers: number;
-  /** Started ahead of need, for the default harness. */
+  /** Started ahead of need. */
   warmWorkers: number;
   idleSeconds: number;
   /** How long a run waits for a worker when all are busy. */
   waitSeconds: number;
+  silenceSeconds: number;
+}
+
+export interface PoolOptions {
+  launch: WorkerOptions['launch'];
+  /** Read on each use, so a reloaded config applies at once. */
+  settings(): PoolSettings;
+  /** A worker died before it was lent to anyone. */
+  onFalseStart(reason: EngineError): void;
+}
+
+export interface PoolCounts {
+  busy: number;
+  idle: number;
+  warm: number;
 }
 
 /** A paused conversation may wait days for its answer, so it gives up its worker sooner. */
@@ -22,46 +36,43 @@ function atCapacity(): EngineError {
   );
 }
 
-/** Lends workers to bindings. A worker serves one binding in its life, and is then killed. */
+/** Lends one harness's workers to bindings. A worker serves one binding in its life, and is then killed. */
 export class WorkerPool {
-  readonly #placement: Placement;
-  readonly #warmHarness: string;
-  readonly #settings: () => PoolSettings;
+  readonly #options: PoolOptions;
   readonly #warm = new Set<WorkerHandle>();
   readonly #busy = new Set<WorkerHandle>();
   /** By binding id, longest idle first. */
   readonly #idle = new Map<string, { worker: WorkerHandle; expiry: NodeJS.Timeout }>();
   readonly #bindingOf = new WeakMap<WorkerHandle, string>();
+  readonly #outdated = new WeakSet<WorkerHandle>();
   /** Runs that wait for room, in order. Each returns true once it has a worker. */
   readonly #waiting = new Set<() => boolean>();
   #closed = false;
 
-  constructor(placement: Placement, warmHarness: string, settings: () => PoolSettings) {
-    this.#placement = placement;
-    this.#warmHarness = warmHarness;
-    this.#settings = settings;
+  constructor(options: PoolOptions) {
+    this.#options = options;
   }
 
-  get counts(): { busy: number; idle: number; warm: number } {
+  get counts(): PoolCounts {
     return { busy: this.#busy.size, idle: this.#idle.size, warm: this.#warm.size };
   }
 
   /** Tops up the warm pool. A warm worker that dies is not replaced until the next lease. */
   refill(): void {
-    const { warmWorkers, maxWorkers } = this.#settings();
+    const { warmWorkers, maxWorkers } = this.#options.settings();
     while (!this.#closed && this.#warm.size < warmWorkers && this.#size < maxWorkers) {
-      this.#warm.add(this.#launch(this.#warmHarness));
+      this.#warm.add(this.#launch());
     }
   }
 
-  async lease(bindingId: string, harnessId: string, signal: AbortSignal): Promise<WorkerHandle> {
+  async lease(bindingId: string, signal: AbortSignal): Promise<WorkerHandle> {
     signal.throwIfAborted();
-    const worker = this.#take(bindingId, harnessId);
+    const worker = this.#take(bindingId);
     if (worker) return worker;
 
     const { promise, resolve, reject } = Promise.withResolvers<WorkerHandle>();
     const retry = () => {
-      const freed = this.#take(bindingId, harnessId);
+      const freed = this.#take(bindingId);
       if (freed) resolve(freed);
       return freed !== undefined;
     };
@@ -69,7 +80,7 @@ export class WorkerPool {
       this.#waiting.delete(retry);
       reject(signal.aborted ? signal.reason : atCapacity());
     };
-    const deadline = setTimeout(giveUp, this.#settings().waitSeconds * 1000);
+    const deadline = setTimeout(giveUp, this.#options.settings().waitSeconds * 1000);
     signal.addEventListener('abort', giveUp);
     this.#waiting.add(retry);
     return promise.finally(() => {
@@ -79,9 +90,10 @@ export class WorkerPool {
   }
 
   release(worker: WorkerHandle, paused: boolean): void {
+    if (this.#outdated.has(worker)) worker.kill();
     const bindingId = this.#bindingOf.get(worker);
     if (bindingId === undefined || !this.#busy.delete(worker)) return;
-    const { idleSeconds } = this.#settings();
+    const { idleSeconds } = this.#options.settings();
     const seconds = paused ? Math.min(idleSeconds, PAUSED_IDLE_SECONDS) : idleSeconds;
     const expiry = setTimeout(() => worker.kill(), seconds * 1000).unref();
     this.#idle.set(bindingId, { worker, expiry });
@@ -97,19 +109,26 @@ export class WorkerPool {
     return idle !== undefined;
   }
 
+  /** Keeps no worker that runs the harness as it was. A busy one finishes its run first. */
+  renew(): void {
+    for (const worker of this.#busy) this.#outdated.add(worker);
+    for (const worker of this.#warm) worker.kill();
+    for (const { worker } of this.#idle.values()) worker.kill();
+  }
+
   close(): void {
     this.#closed = true;
     this.#waiting.clear();
-    for (const worker of [...this.#warm, ...this.#busy]) worker.kill();
-    for (const { worker } of this.#idle.values()) worker.kill();
+    this.renew();
+    for (const worker of this.#busy) worker.kill();
   }
 
   get #size(): number {
     return this.#warm.size + this.#busy.size + this.#idle.size;
   }
 
-  #take(bindingId: string, harnessId: string): WorkerHandle | undefined {
-    const worker = this.#takeIdle(bindingId) ?? this.#takeWarm(harnessId) ?? this.#start(harnessId);
+  #take(bindingId: string): WorkerHandle | undefined {
+    const worker = this.#takeIdle(bindingId) ?? this.#takeWarm() ?? this.#start();
     if (!worker) return undefined;
     this.#busy.add(worker);
     this.#bindingOf.set(worker, bindingId);
@@ -123,29 +142,33 @@ export class WorkerPool {
     return idle?.worker;
   }
 
-  #takeWarm(harnessId: string): WorkerHandle | undefined {
-    const [oldest] = harnessId === this.#warmHarness ? this.#warm : [];
+  #takeWarm(): WorkerHandle | undefined {
+    const [oldest] = this.#warm;
     if (oldest) this.#warm.delete(oldest);
     return oldest;
   }
 
-  #start(harnessId: string): WorkerHandle | undefined {
-    const { maxWorkers } = this.#settings();
+  #start(): WorkerHandle | undefined {
+    const { maxWorkers } = this.#options.settings();
     if (this.#closed || this.#busy.size >= maxWorkers) return undefined;
     while (this.#size >= maxWorkers) {
       const [longestIdle] = this.#idle.values();
       const [spare] = this.#warm;
       (longestIdle?.worker ?? spare)?.kill();
     }
-    return this.#launch(harnessId);
+    return this.#launch();
   }
 
-  #launch(harnessId: string): WorkerHandle {
-    return new WorkerHandle(this.#placement, harnessId, (worker) => this.#forget(worker));
+  #launch(): WorkerHandle {
+    return new WorkerHandle({
+      launch: this.#options.launch,
+      silenceSeconds: this.#options.settings().silenceSeconds,
+      onDeath: (worker, reason) => this.#forget(worker, reason),
+    });
   }
 
-  #forget(worker: WorkerHandle): void {
-    this.#warm.delete(worker);
+  #forget(worker: WorkerHandle, reason: EngineError): void {
+    if (this.#warm.delete(worker) && reason !== STOPPED) this.#options.onFalseStart(reason);
     const bindingId = this.#bindingOf.get(worker);
     if (this.#busy.delete(worker)) this.#serveWaiting();
     else if (bindingId !== undefined) this.#takeIdle(bindingId);

@@ -105,6 +105,7 @@ export class BindingState {
         break;
       case 'compacted':
         transcript.compaction = fact.compaction;
+        transcript.countedTokens = 0;
         break;
       case 'harness_state':
         transcript.harnessState = fact.state;

@@ -1,4 +1,4 @@
-import { createHmac } from 'node:crypto';
+import { keyedDigest } from '../contract/json.ts';
 import type { BindingAddress, ConversationKey } from '../store/store.ts';
 import { Binding } from './binding.ts';
 import type { BindingLog } from './log-writer.ts';
@@ -35,9 +35,8 @@ export class Bindings {
     this.#onLoad = onLoad;
   }
 
-  /** Hex that is fixed for these parts in this deployment, and gives none of them away. */
   digest(...parts: (string | number)[]): string {
-    return createHmac('sha256', this.#secret).update(JSON.stringify(parts)).digest('hex');
+    return keyedDigest(this.#secret, parts);
   }
 
   async conversation(key: ConversationKey): Promise<Conversation> {

@@ -1,13 +1,18 @@
+import type { Harness } from '../agents/harness.ts';
 import { unlessAborted } from '../contract/abort.ts';
 import { EngineError, hasCode } from '../contract/errors.ts';
+import { warning } from '../contract/events.ts';
 import { ConversationFiles } from '../files/conversation-files.ts';
+import type { Model } from '../models/gateway.ts';
 import type { WorkerHandle } from '../placements/worker-handle.ts';
 import type { Run } from './binding-state.ts';
 import type { Binding } from './binding.ts';
+import { summarise } from './compaction.ts';
 import { endRun } from './endings.ts';
+import type { Ending } from './facts.ts';
 import { Paused, pauseIfGated } from './gates.ts';
 import { limitReached } from './model-step.ts';
-import { loadRunAgent } from './run-agent.ts';
+import { loadRunAgent, type RunAgent } from './run-agent.ts';
 import type { RunContext, Services } from './run-context.ts';
 import { fileNamespace, isOneOff } from './scopes.ts';
 import {
@@ -32,6 +37,7 @@ export class Execution {
   readonly #services: Services;
   readonly #binding: Binding;
   readonly #stop = new AbortController();
+  #harness: Harness | undefined;
   #worker: WorkerHandle | undefined;
   #deadline: NodeJS.Timeout | undefined;
 
@@ -56,18 +62,28 @@ export class Execution {
       // The run stays unfinished in the log, and the next start carries it on.
       if (hasCode(signal.reason, 'shutting_down')) return;
       const ending = endRun(this.#binding, run, signal.aborted ? signal.reason : undefined);
-      if (ending.status === 'failed') {
-        this.#services.log.error({ run_id: run.id, err: signal.reason }, 'A run failed');
-      }
+      this.#report(ending);
       await this.#binding.stored();
     } catch (error) {
       this.#services.log.error({ run_id: run.id, err: error }, 'A run could not be saved');
       // It has been told things that the log does not hold.
       this.#worker?.kill();
     } finally {
-      if (this.#worker) this.#services.pool.release(this.#worker, signal.reason instanceof Paused);
-      if (isOneOff(this.#binding.address)) this.#services.pool.evict(this.#binding.id);
+      const { workers } = this.#services;
+      if (this.#harness && this.#worker) {
+        workers.poolOf(this.#harness).release(this.#worker, signal.reason instanceof Paused);
+      }
+      if (isOneOff(this.#binding.address)) workers.evict(this.#binding.id);
     }
+  }
+
+  #report(ending: Ending): void {
+    const { log, catalog } = this.#services;
+    const harness = this.#harness;
+    if (ending.status === 'failed') {
+      log.error({ run_id: this.run.id, err: this.#stop.signal.reason }, 'A run failed');
+      if (harness) catalog.health.recordFailure(harness, this.#binding.id, ending.failure);
+    } else if (harness && ending.status !== 'cancelled') catalog.health.reset(harness.id);
   }
 
   async #drive(): Promise<void> {
@@ -76,16 +92,19 @@ export class Execution {
     announceOpenCalls(context);
     requireApprovedTools(context);
 
-    for (let crashes = 1; ; crashes++) {
+    for (let crashes = 0; ;) {
       settleInterruptedCalls(context);
       if (transcript.answered) return;
       pauseIfGated(context);
       try {
-        return await new TurnHost(context).run(await this.#lease());
+        return await new TurnHost(context).run(await this.#lease(context.agent.harness));
       } catch (error) {
         this.#stop.signal.throwIfAborted();
-        if (!hasCode(error, 'worker_lost') || crashes >= MOST_CRASHES) throw error;
-        this.#services.log.warn({ run_id: this.run.id, err: error }, 'Replacing a lost worker');
+        const canGoOn = hasCode(error, 'context_overflow')
+          ? await summarise(context)
+          : hasCode(error, 'worker_lost') && ++crashes < MOST_CRASHES;
+        if (!canGoOn) throw error;
+        this.#services.log.warn({ run_id: this.run.id, err: error }, 'Going on with a new worker');
         this.#worker = undefined;
       }
     }
@@ -100,9 +119,10 @@ export class Execution {
     if (run.recoveries > MOST_CRASHES) {
       throw new EngineError('worker_lost', 'The server stopped each time it took up this run.');
     }
-    const agent = await loadRunAgent(services.agents, binding, run.request);
-    const model = services.gateway.resolve(agent.model);
-    await this.#lease();
+    const agent = await loadRunAgent(services, binding, run.request);
+    this.#harness = agent.harness;
+    const model = await this.#openModel(agent);
+    await this.#lease(agent.harness);
     stop.signal.throwIfAborted();
 
     const recovering = run.started;
@@ -111,7 +131,7 @@ export class Execution {
       binding.commit(run.id, [], [{ event_type: 'step.abandoned', data: {} }]);
     }
 
-    const { max_run_seconds: seconds } = agent.limits;
+    const { max_run_seconds: seconds } = agent.blueprint.limits;
     if (seconds !== null) {
       this.#deadline = setTimeout(
         () => this.stop(limitReached(`${seconds} seconds`)),
@@ -120,7 +140,7 @@ export class Execution {
     }
 
     const resuming = run.request.command.kind === 'resume';
-    const loading = services.broker.load(agent.policy, agent.harness, resuming);
+    const loading = services.broker.load(agent.policy, agent.harness.manifest, resuming);
     const toolset = await unlessAborted(loading, stop.signal);
     if (!recovering && !resuming && toolset.warnings.length > 0) {
       binding.commit(run.id, [], toolset.warnings);
@@ -129,23 +149,38 @@ export class Execution {
     return { services, binding, run, agent, model, toolset, files, stop };
   }
 
+  async #openModel({ harness, blueprint, model }: RunAgent): Promise<Model> {
+    const { agents, gateway } = this.#services;
+    const opening =
+      harness.mode === 'provider_managed' && agents.openModel(blueprint, this.#binding.id);
+    const managed = opening && (await unlessAborted(opening, this.#stop.signal));
+    if (!managed) return gateway.resolve(model);
+    return { ...managed, provider: harness.id, keyVariable: "the harness's profile", secrets: [] };
+  }
+
   #start(): void {
     const binding = this.#binding;
     const { run } = this;
     if (run.request.command.kind === 'start') {
       abandonOpenCalls(binding, run, 'the user sent a new message instead of answering');
     }
+    const { harnessId, fallbackFrom } = binding.header;
+    const isFirst = binding.state.transcript.messages.length === 0;
     const data = {
-      harness_id: binding.header.harnessId,
+      harness_id: harnessId,
+      fallback_from: fallbackFrom,
       agent_version: binding.agentVersion,
       binding_id: binding.id,
     };
     binding.commit(run.id, [{ type: 'started' }], [{ event_type: 'run.started', data }]);
+    if (!isFirst || !fallbackFrom) return;
+    const message = `Harness '${fallbackFrom}' is down, so this conversation runs on '${harnessId}'.`;
+    binding.commit(run.id, [], [warning('harness_fallback', message)]);
   }
 
-  async #lease(): Promise<WorkerHandle> {
-    const { id, header } = this.#binding;
-    this.#worker ??= await this.#services.pool.lease(id, header.harnessId, this.#stop.signal);
+  async #lease(harness: Harness): Promise<WorkerHandle> {
+    const pool = this.#services.workers.poolOf(harness);
+    this.#worker ??= await pool.lease(this.#binding.id, this.#stop.signal);
     return this.#worker;
   }
 }

@@ -1,4 +1,4 @@
-import type { Override } from '../contract/blueprint.ts';
+import type { Blueprint, Override } from '../contract/blueprint.ts';
 import type { Failure } from '../contract/errors.ts';
 import type { EventDraft, Usage } from '../contract/events.ts';
 import type { Decision, Interrupt } from '../contract/interrupts.ts';
@@ -13,6 +13,11 @@ export interface BindingHeader {
   owner: string;
   harnessId: string;
   profileId: string;
+  /** As they were at the start, for when the agent has moved to another harness. */
+  options?: JsonObject;
+  model?: Blueprint['model'];
+  /** The agent's own harness, which was down when the conversation began. */
+  fallbackFrom?: string;
   /** Null for a config agent, whose conversations follow its current text. */
   pinnedVersion: number | null;
 }

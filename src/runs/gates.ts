@@ -45,7 +45,10 @@ export function unansweredGate(context: RunContext, call: CallState): DecisionKi
  */
 export function pauseIfGated(context: RunContext): void {
   const approvals: ToolApproval[] = [];
-  const base = () => ({ interrupt_id: `interrupt-${randomUUID()}`, agent: context.agent.name });
+  const base = () => ({
+    interrupt_id: `interrupt-${randomUUID()}`,
+    agent: context.agent.blueprint.name,
+  });
 
   for (const call of context.binding.state.transcript.openCalls) {
     const gate = unansweredGate(context, call);

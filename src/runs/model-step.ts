@@ -4,7 +4,7 @@ import { type EventDraft, warning } from '../contract/events.ts';
 import { parseJsonObject } from '../contract/json.ts';
 import { LIMITS } from '../contract/limits.ts';
 import type { ToolSpec } from '../contract/messages.ts';
-import type { ModelReply, ModelRequest } from '../models/provider.ts';
+import type { ModelReply, ModelRequest } from '../contract/model.ts';
 import { readForm } from '../tools/form.ts';
 import { portableToolName } from '../tools/names.ts';
 import { addUsage } from './binding-state.ts';
@@ -26,7 +26,7 @@ export async function takeModelStep(context: RunContext, request: ModelRequest):
     binding.commit(run.id, [], [{ event_type, data: { text } }]);
   });
   if (reply.calls.length > 0) {
-    context.agent = await loadRunAgent(services.agents, binding, run.request);
+    context.agent = await loadRunAgent(services, binding, run.request);
   }
   stop.signal.throwIfAborted();
 
@@ -49,7 +49,7 @@ export async function takeModelStep(context: RunContext, request: ModelRequest):
   }
   binding.commit(run.id, [{ type: 'step', step }], events);
 
-  const { max_tool_calls: maxToolCalls } = context.agent.limits;
+  const { max_tool_calls: maxToolCalls } = context.agent.blueprint.limits;
   if (maxToolCalls !== null && run.toolCalls > maxToolCalls) {
     throw limitReached(`${maxToolCalls} tool calls`);
   }

@@ -1,52 +1,62 @@
-import type { Agents } from '../agents/agents.ts';
-import type { Blueprint } from '../contract/blueprint.ts';
-import type { HarnessDescriptor } from '../contract/descriptor.ts';
-import { EngineError } from '../contract/errors.ts';
-import { findDescriptor } from '../harnesses/descriptors.ts';
+import { requireRunnable } from '../agents/validation.ts';
+import type { Harness } from '../agents/harness.ts';
+import { type Blueprint, namesModel, systemPromptOf } from '../contract/blueprint.ts';
+import { isSupported } from '../contract/capabilities.ts';
+import type { JsonObject } from '../contract/json.ts';
 import { ToolPolicy } from '../tools/policy.ts';
-import type { Binding } from './binding.ts';
-import type { RunRequest } from './facts.ts';
+import type { BindingHeader, RunRequest } from './facts.ts';
+import type { Services } from './run-context.ts';
 
 /** The agent as one run sees it: the conversation's version, under today's restrictions. */
 export interface RunAgent {
-  name: string;
-  harness: HarnessDescriptor;
+  blueprint: Blueprint;
+  harness: Harness;
   systemPrompt: string;
   model: Pick<Blueprint['model'], 'id' | 'provider'>;
-  limits: Blueprint['limits'];
+  /** With their defaults filled in. */
+  options: JsonObject;
   policy: ToolPolicy;
 }
 
+/** Throws what a save of the same agent would report. */
 export async function loadRunAgent(
-  agents: Agents,
-  { address, header }: Binding,
-  { override, context }: RunRequest,
+  { agents, catalog }: Services,
+  { address, header }: { address: { agentId: string }; header: BindingHeader },
+  { override, context }: Pick<RunRequest, 'override' | 'context'>,
 ): Promise<RunAgent> {
   const current = await agents.runnable(address.agentId);
   const pinned =
     header.pinnedVersion === null
       ? current
       : await agents.find(address.agentId, header.pinnedVersion);
-  const { blueprint } = pinned ?? current;
+  const { blueprint: version } = pinned ?? current;
 
-  const harness = findDescriptor(header.harnessId);
-  if (!harness) {
-    throw new EngineError('harness_unknown', `This server has no harness '${header.harnessId}'.`);
-  }
-  const prompt = override?.systemPrompt ?? fillVariables(blueprint.prompt);
+  const onItsHarness = onHarnessOf(header, version, catalog.find(header.harnessId));
+  // A tool that only an old version names is never offered, so it cannot be at fault.
+  const blueprint = { ...onItsHarness, tools: current.blueprint.tools };
+  const harness = requireRunnable(blueprint, catalog);
+  const model = { ...blueprint.model, ...override?.model };
+  if (override?.model) requireRunnable({ ...blueprint, model }, catalog, 'unsupported_setting');
+
+  const prompt = override?.systemPrompt ?? systemPromptOf(blueprint);
+  const { model: preset } = harness.profiles.get(blueprint.harness.profile_id) ?? {};
   return {
-    name: blueprint.name,
+    blueprint,
     harness,
     systemPrompt: context
       ? `${prompt}\n\n<client-system-context>\n${context}\n</client-system-context>`
       : prompt,
-    model: { ...blueprint.model, ...override?.model },
-    limits: blueprint.limits,
-    policy: new ToolPolicy([blueprint, current.blueprint], override),
+    model: namesModel(model) ? model : { ...model, ...preset },
+    options: harness.options.parse(blueprint.harness.options),
+    policy: new ToolPolicy([version, current.blueprint], override),
   };
 }
 
-function fillVariables({ system, variables }: Blueprint['prompt']): string {
-  const values = new Map(Object.entries(variables));
-  return system.replaceAll(/\{\{([^{}]+)\}\}/g, (whole, name: string) => values.get(name) ?? whole);
+/** A conversation stays on its harness when its agent moves on, with the settings that it had there. */
+function onHarnessOf(header: BindingHeader, agent: Blueprint, harness?: Harness): Blueprint {
+  if (agent.harness.id === header.harnessId) return agent;
+  const { harnessId: id, profileId: profile_id, options = {} } = header;
+  const follows = namesModel(agent.model) && isSupported(harness?.capabilities['model.configured']);
+  const model = follows ? agent.model : (header.model ?? agent.model);
+  return { ...agent, harness: { id, profile_id, options }, model };
 }

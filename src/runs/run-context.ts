@@ -1,19 +1,21 @@
 import type { Agents } from '../agents/agents.ts';
+import type { Catalog } from '../agents/catalog.ts';
 import type { ConversationFiles } from '../files/conversation-files.ts';
 import type { Model, ModelGateway } from '../models/gateway.ts';
-import type { WorkerPool } from '../placements/worker-pool.ts';
 import type { FileStore } from '../store/store.ts';
 import type { Log } from '../telemetry/log.ts';
 import type { ToolBroker, Toolset } from '../tools/broker.ts';
 import type { Run } from './binding-state.ts';
 import type { Binding } from './binding.ts';
 import type { RunAgent } from './run-agent.ts';
+import type { Workers } from './workers.ts';
 
 export interface Services {
   agents: Agents;
+  catalog: Catalog;
   gateway: ModelGateway;
   broker: ToolBroker;
-  pool: WorkerPool;
+  workers: Workers;
   files: FileStore;
   log: Log;
 }

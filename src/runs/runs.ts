@@ -1,14 +1,16 @@
 import { randomBytes } from 'node:crypto';
-import type { AgentVersion } from '../agents/agents.ts';
 import type { Caller } from '../contract/caller.ts';
 import { EngineError } from '../contract/errors.ts';
 import { fingerprint } from '../contract/json.ts';
+import { Queues } from '../contract/queues.ts';
 import type { ConversationKey, Store } from '../store/store.ts';
 import { admit, requireAccess, type Submission } from './admission.ts';
 import type { Run } from './binding-state.ts';
 import type { Binding } from './binding.ts';
 import { Bindings, type Conversation } from './bindings.ts';
-import type { Fact } from './facts.ts';
+import type { BindingHeader, Fact } from './facts.ts';
+import { headerFor } from './opening.ts';
+import { loadRunAgent } from './run-agent.ts';
 import type { Services } from './run-context.ts';
 import { Scheduler, shuttingDown } from './scheduler.ts';
 import { abandonOpenCalls } from './tool-calls.ts';
@@ -23,8 +25,8 @@ export class Runs {
   readonly #services: Services;
   readonly #scheduler: Scheduler;
   readonly #bindings: Bindings;
-  /** The latest submission for each idempotent run id, until it is stored. */
-  readonly #attempts = new Map<string, Promise<RunHandle>>();
+  /** By idempotent run id. */
+  readonly #attempts = new Queues();
 
   constructor(store: Store, services: Services) {
     this.#services = services;
@@ -58,14 +60,10 @@ export class Runs {
 
     // The store knows a run only once it is written, so a retry waits for the attempt before it.
     const runId = this.#idempotentRunId(key, caller, idempotencyKey);
-    const attempt = Promise.allSettled([this.#attempts.get(runId)]).then(async () => {
+    return this.#attempts.run(runId, async () => {
       const handle = await this.#accept(submission, runId);
       await handle.binding.stored();
       return handle;
-    });
-    this.#attempts.set(runId, attempt);
-    return attempt.finally(() => {
-      if (this.#attempts.get(runId) === attempt) this.#attempts.delete(runId);
     });
   }
 
@@ -99,7 +97,8 @@ export class Runs {
     const agent = await this.#services.agents.runnable(key.agentId);
     const conversation = await this.conversation(key, caller);
     if (conversation.owner !== undefined || conversation.binding.state.header) return false;
-    conversation.binding.commit(null, openingFacts(conversation, agent, caller));
+    const header = headerFor(agent, caller.subject, this.#services.catalog);
+    conversation.binding.commit(null, this.#opening(conversation.binding, header));
     await conversation.binding.stored();
     return true;
   }
@@ -115,7 +114,7 @@ export class Runs {
     binding.commit(null, [{ type: 'closed' }]);
     await stopped;
     await binding.stored();
-    this.#services.pool.evict(binding.id);
+    this.#services.workers.evict(binding.id);
     return true;
   }
 
@@ -151,18 +150,31 @@ export class Runs {
     }
     const agent = await this.#services.agents.runnable(key.agentId);
     const conversation = await this.conversation(key, caller);
+    const { binding, owner = caller.subject } = conversation;
+    const header = binding.state.header ?? headerFor(agent, owner, this.#services.catalog);
+    const override = input.kind === 'start' ? input.override : undefined;
+    await loadRunAgent(this.#services, { address: key, header }, { override });
 
     // Nothing waits from here to the commit, so two submissions cannot both be first.
-    const { binding } = conversation;
     if (this.#scheduler.closing) throw shuttingDown();
-    if (binding.state.closed) return this.#accept(submission, runId);
+    const overtaken = binding.state.closed || (binding.state.header ?? header) !== header;
+    if (overtaken) return this.#accept(submission, runId);
 
     const request = { ...admit(conversation, submission), idempotency, traceparent };
     if (input.kind === 'start' && input.onBusy === 'interrupt') void this.#cancelAll(binding);
-    const opening = openingFacts(conversation, agent, caller);
-    binding.commit(runId, [...opening, { type: 'accepted', request }]);
+    binding.commit(runId, [...this.#opening(binding, header), { type: 'accepted', request }]);
     this.#scheduler.advance(binding);
     return handleOf(binding, runId);
+  }
+
+  #opening(binding: Binding, header: BindingHeader): Fact[] {
+    if (binding.state.header) return [];
+    const { fallbackFrom: from, harnessId: to, owner } = header;
+    const audit = { audit: 'harness_fallback', agent_id: binding.address.agentId, from, to, owner };
+    if (from) {
+      this.#services.log.warn({ ...audit, binding_id: binding.id }, 'A conversation fell back');
+    }
+    return [{ type: 'opened', header }];
   }
 
   #cancelAll(binding: Binding): Promise<unknown> {
@@ -175,21 +187,6 @@ export class Runs {
     const parts = [key.scope, key.agentId, key.conversationId, caller.subject, idempotencyKey];
     return `run-${this.#bindings.digest(...parts).slice(0, 32)}`;
   }
-}
-
-function openingFacts(
-  { binding, owner }: Conversation,
-  agent: AgentVersion,
-  caller: Caller,
-): Fact[] {
-  if (binding.state.header) return [];
-  const header = {
-    owner: owner ?? caller.subject,
-    harnessId: agent.blueprint.harness.id,
-    profileId: agent.blueprint.harness.profile_id,
-    pinnedVersion: agent.source === 'api' ? agent.version : null,
-  };
-  return [{ type: 'opened', header }];
 }
 
 function handleOf(binding: Binding, runId: string): RunHandle {

@@ -53,7 +53,7 @@ export function abandonOpenCalls(binding: Binding, run: Run | null, reason: stri
 export function settleInterruptedCalls({ binding, run, toolset }: RunContext): void {
   for (const call of binding.state.transcript.openCalls) {
     const tool = toolset.tools.get(call.asked.name);
-    if (call.phase !== 'dispatching' || (tool?.kind === 'native' && tool.repeatable)) continue;
+    if (call.phase !== 'dispatching' || (tool && 'repeatable' in tool && tool.repeatable)) continue;
     const result = outcomeUnknown(
       call.asked.name,
       'the process that ran it stopped during the call',
@@ -113,7 +113,7 @@ export class ToolCalls {
     const { services, binding, run, stop } = context;
     if (call.result) return resultMessage(call, call.result);
 
-    context.agent = await loadRunAgent(services.agents, binding, run.request);
+    context.agent = await loadRunAgent(services, binding, run.request);
     stop.signal.throwIfAborted();
     const answer = answerWithoutRunning(context, call);
     if (answer) return this.#finish(call, answer);
@@ -127,6 +127,9 @@ export class ToolCalls {
     }
     if (stop.signal.aborted) {
       return this.#finish(call, notRun(call.asked.name, 'the run was stopped'));
+    }
+    if (tool?.kind === 'file') {
+      return this.#finish(call, await tool.run(effectiveCall(call).args, context.files));
     }
     this.#lent.add(call.asked.id);
     return null;

@@ -54,6 +54,8 @@ export class Transcript {
   readonly messages: Recorded[] = [];
   compaction: Compaction | null = null;
   harnessState: HarnessState | null = null;
+  /** What the model counted for its latest step and all before it; 0 after a compaction. */
+  countedTokens = 0;
 
   readonly #callIds = new Set<string>();
   #step: Step | undefined;
@@ -96,6 +98,7 @@ export class Transcript {
 
   addStep(step: Step): void {
     this.#step = step;
+    this.countedTokens = step.usage.input_tokens + step.usage.output_tokens;
     this.#calls = new Map();
     for (const [position, asked] of step.calls.entries()) {
       const resultIndex = this.messages.length + 1 + position;

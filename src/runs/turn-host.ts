@@ -1,4 +1,4 @@
-import { type EngineError, hasCode } from '../contract/errors.ts';
+import { EngineError, hasCode } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
 import type { AssistantMessage, Message, Recorded, ToolSpec } from '../contract/messages.ts';
 import type {
@@ -9,10 +9,13 @@ import type {
   WorkerRequest,
 } from '../contract/worker-protocol.ts';
 import { protocolViolation, type WorkerHandle } from '../placements/worker-handle.ts';
+import { needsSummary } from './compaction.ts';
 import { pauseIfGated } from './gates.ts';
 import { limitReached, takeModelStep } from './model-step.ts';
 import type { RunContext } from './run-context.ts';
 import { ToolCalls } from './tool-calls.ts';
+
+const COMMITTING: ReadonlySet<Method> = new Set(['history.compact', 'state.save', 'files.write']);
 
 /** Gives one worker one turn, and answers what it asks. The worker is trusted with none of it. */
 export class TurnHost {
@@ -21,6 +24,8 @@ export class TurnHost {
   readonly #inFlight = new Set<Promise<unknown>>();
   #stepping = false;
   #internalCalls = 0;
+  /** Since the latest step, so that a harness that spins is stopped. */
+  #asked = { requests: 0, commits: 0 };
   /** The model's latest step was refused as too long. */
   #overflow: EngineError | undefined;
 
@@ -41,7 +46,7 @@ export class TurnHost {
       const error = (hasCode(thrown, 'harness_error') && this.#overflow) || thrown;
       if (hasCode(error, 'harness_event_invalid')) worker.kill(error);
       // A step or call that a lost worker began can still finish, and its successor is given it.
-      if (!hasCode(error, 'worker_lost')) stop.abort(error);
+      if (!hasCode(error, 'worker_lost') && error !== this.#overflow) stop.abort(error);
       throw error;
     } finally {
       await Promise.allSettled(this.#inFlight);
@@ -54,7 +59,9 @@ export class TurnHost {
     return {
       systemPrompt: agent.systemPrompt,
       tools: this.#engineTools(),
+      modelId: model.id,
       contextWindow: model.contextWindow,
+      options: agent.options,
       history: messages.slice(compaction?.cutoff ?? 0),
       compaction,
       state: harnessState,
@@ -80,9 +87,12 @@ export class TurnHost {
 
   async #answer(request: WorkerRequest): Promise<Replies[Method]> {
     const { binding, run, files } = this.#context;
+    this.#count(request);
     switch (request.method) {
-      case 'model.step':
-        return this.#step(request);
+      case 'model.step': {
+        const step = await this.#step(request);
+        return { ...step, countedTokens: binding.state.transcript.countedTokens };
+      }
       case 'model.internal':
         return this.#internal(request);
       case 'tool.call':
@@ -104,6 +114,15 @@ export class TurnHost {
     }
   }
 
+  #count({ method }: WorkerRequest): void {
+    const asked = this.#asked;
+    asked.requests++;
+    if (COMMITTING.has(method)) asked.commits++;
+    if (asked.requests > LIMITS.workerRequests || asked.commits > LIMITS.workerCommits) {
+      throw protocolViolation('it kept asking without taking a step');
+    }
+  }
+
   async #step(request: RequestOf<'model.step'>): Promise<Recorded<AssistantMessage>> {
     const context = this.#context;
     const { transcript } = context.binding.state;
@@ -117,6 +136,9 @@ export class TurnHost {
     ) {
       throw protocolViolation('it offered a tool that its descriptor does not declare');
     }
+    if (needsSummary(context)) {
+      throw new EngineError('context_overflow', 'The conversation is too long for its model.');
+    }
     this.#stepping = true;
     this.#overflow = undefined;
     try {
@@ -124,7 +146,9 @@ export class TurnHost {
         system: request.system,
         messages: this.#resolve(request.messages),
         tools: [...request.nativeTools, ...this.#engineTools()],
+        hints: request.hints,
       });
+      this.#asked = { requests: 0, commits: 0 };
     } finally {
       this.#stepping = false;
     }

@@ -81,6 +81,19 @@ export interface FileStore {
   remove(namespace: FileNamespace, path?: string): Promise<number>;
 }
 
+export interface ResourceOwner {
+  harnessId: string;
+  agentId: string;
+}
+
+/** What an agent owns in a harness's service. Only that harness reads a record. */
+export interface ResourceStore {
+  listOwners(): Promise<ResourceOwner[]>;
+  read(owner: ResourceOwner): Promise<unknown>;
+  /** Undefined removes the record. */
+  write(owner: ResourceOwner, record: unknown): Promise<void>;
+}
+
 /** The store keeps JSON and does not look inside it; the layers above say what it holds. */
 export interface Store {
   /** Random, made with the store. It keys binding ids, so no two deployments share one. */
@@ -88,6 +101,7 @@ export interface Store {
   log<Fact, Event>(): LogStore<Fact, Event>;
   agents<Version extends Versioned>(): AgentStore<Version>;
   readonly files: FileStore;
+  readonly resources: ResourceStore;
   /** Rejects when the store cannot be reached. */
   ping(): Promise<void>;
   close(): Promise<void>;

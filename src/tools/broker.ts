@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { BUILTIN } from '../contract/blueprint.ts';
-import type { HarnessDescriptor } from '../contract/descriptor.ts';
 import { type EventDraft, warning } from '../contract/events.ts';
+import type { Manifest } from '../contract/manifest.ts';
 import type { ToolCall, ToolResult, ToolSpec } from '../contract/messages.ts';
 import type { Log } from '../telemetry/log.ts';
+import { FILE_TOOLS, type FileTool } from './file-tools.ts';
 import { FORM_TOOL } from './form.ts';
 import { McpConnection } from './mcp/connection.ts';
 import type { McpServerConfig } from './mcp/transports.ts';
@@ -15,6 +16,7 @@ export type Tool = ToolIdentity &
   (
     | { kind: 'mcp'; spec: ToolSpec; run(call: ToolCall, signal: AbortSignal): Promise<ToolResult> }
     | { kind: 'form'; spec: ToolSpec }
+    | ({ kind: 'file' } & FileTool)
     | { kind: 'native'; repeatable: boolean }
   );
 
@@ -53,7 +55,7 @@ export class ToolBroker {
   }
 
   /** A server that does not answer costs a warning, not the run. */
-  async load(policy: ToolPolicy, harness: HarnessDescriptor, fresh: boolean): Promise<Toolset> {
+  async load(policy: ToolPolicy, harness: Manifest, fresh: boolean): Promise<Toolset> {
     const toolset: Toolset = {
       tools: builtinTools(policy, harness),
       unavailable: [],
@@ -116,14 +118,21 @@ export class ToolBroker {
 }
 
 /** What a rule or a binding may name under `builtin` on this harness. */
-export function builtinToolNames(harness: HarnessDescriptor): string[] {
-  return [FORM_TOOL.name, ...Object.keys(harness.nativeTools)];
+export function builtinToolNames(harness: Manifest): string[] {
+  const supplied = FILE_TOOLS.map(({ spec }) => spec.name);
+  return [...new Set([FORM_TOOL.name, ...supplied, ...Object.keys(harness.native_tools)])];
 }
 
-function builtinTools(policy: ToolPolicy, harness: HarnessDescriptor): Map<string, Tool> {
+function builtinTools(policy: ToolPolicy, harness: Manifest): Map<string, Tool> {
   const builtin = { source: BUILTIN, sensitive: false };
   const tools = new Map<string, Tool>();
-  for (const [tool, { repeatable }] of Object.entries(harness.nativeTools)) {
+  if ((harness.capabilities['tools.files']?.level ?? 'emulated') === 'emulated') {
+    for (const supplied of FILE_TOOLS) {
+      const tool = supplied.spec.name;
+      tools.set(tool, { ...builtin, ...supplied, kind: 'file', tool });
+    }
+  }
+  for (const [tool, { repeatable }] of Object.entries(harness.native_tools)) {
     tools.set(tool, { ...builtin, kind: 'native', tool, repeatable });
   }
   const form: Tool = { ...builtin, kind: 'form', tool: FORM_TOOL.name, spec: FORM_TOOL };

@@ -5,7 +5,7 @@ export interface ToolIdentity {
   /** An MCP server's id, or `builtin`. */
   source: string;
   tool: string;
-  kind: 'mcp' | 'form' | 'native';
+  kind: 'mcp' | 'form' | 'file' | 'native';
   /** Its server marks it as destructive. */
   sensitive: boolean;
   /** An approval rule for its server names no tool, and may have been meant for this one. */
@@ -49,7 +49,7 @@ export class ToolPolicy {
   }
 
   allows(identity: ToolIdentity): boolean {
-    if (identity.kind === 'native') return true;
+    if (comesWithHarness(identity)) return true;
     if (this.#keep.get(identity.source)?.includes(identity.tool) === false) return false;
     return this.#versions.every(({ bindings }) => findRule(bindings, identity));
   }
@@ -65,20 +65,26 @@ export class ToolPolicy {
   }
 }
 
+/** Every agent has these, whether the harness runs them or the engine does so for it. */
+function comesWithHarness({ kind }: ToolIdentity): boolean {
+  return kind === 'native' || kind === 'file';
+}
+
 function gateIn(tools: Blueprint['tools'], identity: ToolIdentity): readonly DecisionKind[] {
   const rule = findRule(tools.approvals, identity);
   if (rule) return rule.allowed_decisions;
   if (identity.kind === 'form' || identity.mayBeMisspelt) return DECISIONS;
-  if (identity.kind === 'native' || tools.approval_policy === 'never') return [];
+  if (comesWithHarness(identity) || tools.approval_policy === 'never') return [];
   return tools.approval_policy === 'always' || identity.sensitive ? DECISIONS : [];
 }
 
 /** `builtin.*` leaves out a harness's own tools: nobody means to approve each `ls`. */
 function findRule<Rule extends { tool_id: string }>(
   rules: Rule[],
-  { source, tool, kind }: ToolIdentity,
+  identity: ToolIdentity,
 ): Rule | undefined {
+  const { source, tool } = identity;
   const named = rules.findLast((rule) => rule.tool_id === `${source}.${tool}`);
-  if (named || kind === 'native') return named;
+  if (named || comesWithHarness(identity)) return named;
   return rules.findLast((rule) => rule.tool_id === `${source}.*`);
 }

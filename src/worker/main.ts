@@ -9,14 +9,16 @@ const CHANNEL_FD = 3;
 
 // The kernel closes the channel when the server dies, even by SIGKILL, so no worker outlives it.
 const channel = new Socket({ fd: CHANNEL_FD });
-channel.on('close', () => process.exit(0)).on('error', () => process.exit(1));
+channel.on('close', end).on('error', end);
 
-const adapter = await loadAdapter(process.argv[2] ?? '');
+const [harnessId = '', scratch = '', entry] = process.argv.slice(2);
+const adapter = await loadAdapter(harnessId, entry);
 await rehearse(adapter);
 
-const worker = new Worker(adapter, (message) => writeLine(channel, message));
-readLines(
-  channel,
-  (message) => worker.receive(message as EngineMessage),
-  () => process.exit(1),
-);
+const worker = new Worker(adapter.openSession(scratch), (message) => writeLine(channel, message));
+readLines(channel, (message) => worker.receive(message as EngineMessage), end);
+
+/** The worker leads a process group, so this also ends whatever the harness started. */
+function end(): void {
+  process.kill(-process.pid, 'SIGKILL');
+}

@@ -1,5 +1,5 @@
-import type { AskEngine, HarnessAdapter, HarnessSession } from '../contract/adapter.ts';
-import { EngineError } from '../contract/errors.ts';
+import type { AskEngine, HarnessSession } from '../contract/adapter.ts';
+import { EngineError, hasCode } from '../contract/errors.ts';
 import type { Recorded } from '../contract/messages.ts';
 import {
   type EngineMessage,
@@ -18,8 +18,8 @@ export class Worker {
   #lastTurn = Promise.resolve();
   #lastRequestId = 0;
 
-  constructor(adapter: HarnessAdapter, send: (message: WorkerMessage) => void) {
-    this.#session = adapter.openSession();
+  constructor(session: HarnessSession, send: (message: WorkerMessage) => void) {
+    this.#session = session;
     this.#send = send;
     send({ type: 'ready', protocol: WORKER_PROTOCOL_VERSION });
   }
@@ -35,13 +35,9 @@ export class Worker {
         );
         break;
       }
-      case 'abort': {
-        const turn = this.#turns.get(message.turnId);
-        turn?.abort();
-        for (const request of this.#requests.values()) request.reject(turn?.signal.reason);
-        this.#requests.clear();
+      case 'abort':
+        this.#abort(message.turnId);
         break;
-      }
       case 'reply':
         this.#requests.get(message.id)?.resolve(message.result);
         this.#requests.delete(message.id);
@@ -53,6 +49,18 @@ export class Worker {
         break;
       }
     }
+  }
+
+  close(): void {
+    for (const turnId of this.#turns.keys()) this.#abort(turnId);
+    this.#session.close?.();
+  }
+
+  #abort(turnId: number): void {
+    const turn = this.#turns.get(turnId);
+    turn?.abort();
+    for (const request of this.#requests.values()) request.reject(turn?.signal.reason);
+    this.#requests.clear();
   }
 
   async #runTurn(turnId: number, turn: Turn, signal: AbortSignal): Promise<void> {
@@ -68,12 +76,15 @@ export class Worker {
       });
 
     let error: string | null = null;
+    let limitReached = false;
     try {
+      signal.throwIfAborted();
       await this.#session.run({ ...turn, history: this.#history }, ask as AskEngine, signal);
     } catch (cause) {
       error = (cause instanceof Error && cause.stack) || String(cause);
+      limitReached = hasCode(cause, 'limit_exceeded');
     }
     this.#turns.delete(turnId);
-    this.#send({ type: 'finished', turnId, error });
+    this.#send({ type: 'finished', turnId, error, limitReached });
   }
 }

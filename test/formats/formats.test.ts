@@ -2,10 +2,10 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { expect, test } from 'vitest';
-import { APPROVE } from '../support/api.ts';
+import { APPROVE } from '../../src/conformance/rig/api.ts';
+import { call, calls, historyOf, say } from '../../src/conformance/rig/script.ts';
+import { temporaryFolder } from '../support/cleanup.ts';
 import { startEngine } from '../support/engine.ts';
-import { temporaryFolder } from '../support/loopback.ts';
-import { call, calls, historyOf, say } from '../support/model-server.ts';
 
 test('data in format 1 opens whole: events, an approval, files, a saved agent and a cut-off run', async () => {
   const dataDir = temporaryFolder();

@@ -3,10 +3,11 @@ import { get } from 'node:http';
 import { exportJWK, generateKeyPair, SignJWT } from 'jose';
 import { describe, expect, test } from 'vitest';
 import { readAccess } from '../../src/cli/access.ts';
-import { APPROVE, TOKEN } from '../support/api.ts';
+import { APPROVE, TOKEN } from '../../src/conformance/rig/api.ts';
+import { listen } from '../../src/conformance/rig/loopback.ts';
+import { call, calls, historyOf, say } from '../../src/conformance/rig/script.ts';
+import { temporaryFolder, untilTestEnds } from '../support/cleanup.ts';
 import { startEngine } from '../support/engine.ts';
-import { listen, temporaryFolder } from '../support/loopback.ts';
-import { call, calls, historyOf, say } from '../support/model-server.ts';
 
 const FILES = `/files/list?fs_namespace=${JSON.stringify(['helper', 'c1', 'filesystem'])}`;
 const resume = { resume_data: JSON.stringify(APPROVE) };
@@ -16,15 +17,17 @@ const closing = [calls(call('tracker_close_issue', { id: 7 })), say('Done')];
 async function startIssuer() {
   const { privateKey, publicKey } = await generateKeyPair('ES256');
   const keys = [await exportJWK(publicKey)];
-  const server = await listen((request, response) => {
-    response.end(
-      JSON.stringify(request.url === '/keys' ? { keys } : { jwks_uri: `${server.url}/keys` }),
-    );
-  });
+  const server = await untilTestEnds(
+    listen((request, response) => {
+      response.end(
+        JSON.stringify(request.url === '/keys' ? { keys } : { jwks_uri: `${engine.url()}/keys` }),
+      );
+    }),
+  );
   async function bearer(sub, claims, key = privateKey) {
     const payload = {
       sub,
-      iss: server.url,
+      iss: engine.url(),
       aud: 'harness-engine',
       exp: Date.now() / 1000 + 60,
       ...claims,
@@ -45,14 +48,14 @@ async function statusWith(url, headers) {
 }
 
 test('only health and the start page are open', async () => {
-  const { server } = await startEngine();
-  const read = async (path) => (await fetch(server.url + path)).json();
+  const engine = await startEngine();
+  const read = async (path) => (await fetch(engine.url() + path)).json();
   expect(await read('/health')).toEqual({ status: 'ok' });
   expect(await read('/healthz')).toMatchObject({ status: 'healthy', details: {} });
   expect(await read('/readyz')).toEqual({ ready: true });
   expect(await read('/')).toMatchObject({ service: 'harness-engine' });
   for (const authorization of ['', 'Bearer', `Bearer ${TOKEN}x`, `Basic ${TOKEN}`]) {
-    expect(await statusWith(`${server.url}/api/v1/agents`, { authorization })).toBe(401);
+    expect(await statusWith(`${engine.url()}/api/v1/agents`, { authorization })).toBe(401);
   }
 });
 
@@ -62,7 +65,7 @@ test('host names and origins must be our own or listed', async () => {
     CORS_ORIGINS: '["https://app.example.com"]',
   };
   const engine = await startEngine({ env, script: [say('Hi')] });
-  const { url } = engine.server;
+  const url = engine.url();
   for (const [headers, status] of [
     [{ host: 'localhost:1234' }, 200],
     [{ host: 'agents.example.com', origin: 'https://agents.example.com' }, 200],
@@ -128,7 +131,7 @@ describe('OIDC', () => {
     const issuer = await startIssuer();
     const engine = await startEngine({ env: { OIDC_ISSUER: issuer.url } });
     const status = async (...args) =>
-      statusWith(`${engine.server.url}/api/v1/agents`, await issuer.bearer('u1', ...args));
+      statusWith(`${engine.url()}/api/v1/agents`, await issuer.bearer('u1', ...args));
 
     issuer.stop();
     expect(await status()).toBe(503);

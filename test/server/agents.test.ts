@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { APPROVE } from '../support/api.ts';
+import { APPROVE } from '../../src/conformance/rig/api.ts';
+import { call, calls, say, toolNamesOf } from '../../src/conformance/rig/script.ts';
+import { latch } from '../../src/conformance/rig/waiting.ts';
 import { startEngine } from '../support/engine.ts';
-import { latch } from '../support/loopback.ts';
-import { call, calls, say, toolNamesOf } from '../support/model-server.ts';
 
 const SAVED = { agent_id: 'saved' };
 const bind = (...ids) => ids.map((tool_id) => ({ tool_id }));
@@ -25,7 +25,6 @@ test('validation fills the defaults, and doing so again changes nothing', async 
     catalog_revision: catalog.catalog_revision,
   });
 
-  expect(catalog.harnesses).toMatchObject([{ id: 'dynamic_agents', execution_mode: 'in_process' }]);
   expect(first).toMatchObject({
     valid: true,
     normalized_blueprint: {
@@ -82,7 +81,7 @@ test('each save is a new version, and a stale one is refused', async () => {
   expect(await save(engine, {}, { config_fingerprint: 'old' })).toMatchObject({
     code: 'harness_validation_stale',
   });
-  expect(await save(engine, {}, { catalog_revision: 'old' })).toMatchObject({ status: 422 });
+  expect(await save(engine, {}, { catalog_revision: 'old' })).toMatchObject({ status: 409 });
   expect(await save(engine, { id: 'other' })).toMatchObject({ status: 422 });
 
   await engine.restart();

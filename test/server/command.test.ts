@@ -3,9 +3,11 @@ import { mkdirSync, readdirSync, statSync, symlinkSync, writeFileSync } from 'no
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { expect, onTestFinished, test } from 'vitest';
-import { childrenOf, runCommand, runServer, stillRunning } from '../support/command.ts';
-import { temporaryFolder } from '../support/loopback.ts';
-import { say, startModel } from '../support/model-server.ts';
+import { startModel } from '../../src/conformance/rig/model.ts';
+import { say } from '../../src/conformance/rig/script.ts';
+import { temporaryFolder, untilTestEnds } from '../support/cleanup.ts';
+import { runCommand, runServer } from '../support/engine.ts';
+import { childrenOf, stillRunning } from '../support/processes.ts';
 
 async function chat(server, cwd, args, typed) {
   const command = runCommand(['chat', '--url', server.url, ...args], { cwd });
@@ -52,7 +54,7 @@ test('a first run with no keys: the examples answer, call tools and ask, on a la
 
 test('with an endpoint set the examples use it, and its output cannot drive the terminal', async () => {
   const cwd = temporaryFolder();
-  const model = await startModel([say('Real \u001b[2Janswer')]);
+  const model = await untilTestEnds(startModel([say('Real \u001b[2Janswer')]));
   const server = await runServer([], {
     cwd,
     env: { OPENAI_ENDPOINT: `${model.url}/v1`, OPENAI_MODEL_NAME: 'local-1' },

@@ -2,14 +2,16 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { loadConfig } from '../../src/config/config.ts';
+import { say } from '../../src/conformance/rig/script.ts';
+import { temporaryFolder } from '../support/cleanup.ts';
 import { startEngine } from '../support/engine.ts';
-import { temporaryFolder } from '../support/loopback.ts';
-import { say } from '../support/model-server.ts';
 
 function load(content, env = {}) {
   const file = join(temporaryFolder(), 'agents.yaml');
   writeFileSync(file, content);
-  return loadConfig(file, env, ['openai']);
+  const context = { env, providers: ['openai'], placement: 'process', dataDir: file };
+  const { deployment: _, ...config } = loadConfig(file, context);
+  return config;
 }
 
 const SERVER = 'mcp_servers:\n  - {id: tracker, command: node}\n';
@@ -23,21 +25,21 @@ test.each([
   ],
   [
     agentWith('interrupt_on: {trackr: {close: true}}'),
-    ':5: agents[0].interrupt_on.trackr: names no entry of mcp_servers',
+    ':5: agents[0].interrupt_on.trackr: There is no MCP server',
   ],
   [
     agentWith('interrupt_on: {builtin: {write_fle: true}}'),
-    ':5: agents[0].interrupt_on.builtin.write_fle: must be one of',
+    ':5: agents[0].interrupt_on.builtin.write_fle: There is no built-in tool',
   ],
   [
     agentWith('allowed_tools: {tracker: close}'),
     ':5: agents[0].allowed_tools.tracker: must be true, false or a list',
   ],
   [agentWith('model: gpt'), ':5: agents[0].model: must be a mapping'],
-  [agentWith('model: {provider: other}'), ':5: agents[0].model.provider: must be one of: openai'],
+  [agentWith('model: {provider: other}'), ':5: agents[0].model.provider: Choose one of: openai'],
   [
     agentWith('execution_harness_id: other'),
-    ':5: agents[0].execution_harness_id: must be one of: dynamic_agents',
+    ":5: agents[0].execution_harness_id: There is no harness 'other'. Choose one of: agentcore,",
   ],
   [agentWith('skills: [one]'), ':5: agents[0].skills: is not supported'],
   [agentWith('builtin_tools: {wait: {}}'), ':5: agents[0].builtin_tools.wait: is not supported'],
@@ -52,6 +54,30 @@ test.each([
     ':3: mcp_servers[0].endpoint: has no effect with transport: stdio',
   ],
   ['limits:\n  max_workers: 0', ':2: limits.max_workers: must be a whole number from 1'],
+  [
+    agentWith('harness_options: {max_turns: 3}'),
+    ':5: agents[0].harness_options.max_turns: LangChain Deep Agents has no such option',
+  ],
+  [
+    agentWith('execution_harness_id: strands\n    harness_options: {summary_ratio: 2}'),
+    ':6: agents[0].harness_options.summary_ratio: Too big',
+  ],
+  [
+    agentWith('harness_profile_id: fast'),
+    ':5: agents[0].harness_profile_id: Choose one of: default',
+  ],
+  ['harnesses:\n  strand: {}', ':2: harnesses.strand: needs a manifest, or must be one of'],
+  ['harnesses:\n  strands: {manifest: a.json}', ':2: harnesses.strands.manifest: cannot replace'],
+  ['harnesses:\n  strands: {certification: certified}', 'only the kit certifies'],
+  ['harnesses:\n  strands: {fallback: strands}', ':2: harnesses.strands.fallback: must be one of'],
+  [
+    'harnesses:\n  strands:\n    profiles:\n      fast: {arn: x}',
+    ':4: harnesses.strands.profiles.fast.arn: is not a known setting',
+  ],
+  [
+    'harnesses:\n  agentcore:\n    profiles:\n      own: {provisioning: per_agent, region: us-east-1}',
+    ':4: harnesses.agentcore.profiles.own.execution_role_arn: is required',
+  ],
   ['# nothing yet\n', 'the file is empty'],
   [Buffer.from('\ufeffagents: []', 'utf16le'), 'it is not UTF-8'],
   [`agents: ${'['.repeat(5000)}${']'.repeat(5000)}`, 'agents.yaml'],

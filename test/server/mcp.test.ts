@@ -3,9 +3,12 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
-import { API_KEY, startEngine } from '../support/engine.ts';
-import { latch, listen, temporaryFolder } from '../support/loopback.ts';
-import { call, calls, say, toolNamesOf } from '../support/model-server.ts';
+import { listen } from '../../src/conformance/rig/loopback.ts';
+import { call, calls, say, toolNamesOf } from '../../src/conformance/rig/script.ts';
+import { latch } from '../../src/conformance/rig/waiting.ts';
+import { API_KEY } from '../../src/conformance/rig/world.ts';
+import { temporaryFolder, untilTestEnds } from '../support/cleanup.ts';
+import { startEngine } from '../support/engine.ts';
 
 const look = calls(call('tracker_get_issue', { id: 7 }));
 const stdio = (args, env) => ({
@@ -164,22 +167,24 @@ test('the middle of a large one-line result can be read', async () => {
 
 test('a server that restarts between turns, and so forgets our session, costs no call', async () => {
   let session;
-  const server = await listen(async (request, response) => {
-    if (request.method !== 'POST') return response.writeHead(405).end();
-    const { id, method, params } = await json(request);
-    if (method === 'initialize') session = randomUUID();
-    else if (!session || request.headers['mcp-session-id'] !== session) {
-      return response.writeHead(404).end();
-    }
-    if (id === undefined) return response.writeHead(202).end();
-    const result = {
-      initialize: { ...params, capabilities: { tools: {} }, serverInfo: params?.clientInfo },
-      'tools/list': { tools: [{ name: 'get_issue', inputSchema: { type: 'object' } }] },
-      'tools/call': { content: [{ type: 'text', text: 'Found' }] },
-    }[method];
-    response.writeHead(200, { 'content-type': 'application/json', 'mcp-session-id': session });
-    return response.end(JSON.stringify({ jsonrpc: '2.0', id, result: result ?? {} }));
-  });
+  const server = await untilTestEnds(
+    listen(async (request, response) => {
+      if (request.method !== 'POST') return response.writeHead(405).end();
+      const { id, method, params } = await json(request);
+      if (method === 'initialize') session = randomUUID();
+      else if (!session || request.headers['mcp-session-id'] !== session) {
+        return response.writeHead(404).end();
+      }
+      if (id === undefined) return response.writeHead(202).end();
+      const result = {
+        initialize: { ...params, capabilities: { tools: {} }, serverInfo: params?.clientInfo },
+        'tools/list': { tools: [{ name: 'get_issue', inputSchema: { type: 'object' } }] },
+        'tools/call': { content: [{ type: 'text', text: 'Found' }] },
+      }[method];
+      response.writeHead(200, { 'content-type': 'application/json', 'mcp-session-id': session });
+      return response.end(JSON.stringify({ jsonrpc: '2.0', id, result: result ?? {} }));
+    }),
+  );
   const engine = await startEngine({
     script: [look, say('Ok'), look, say('Ok')],
     server: { endpoint: server.url },

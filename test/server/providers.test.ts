@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { API_KEY, startEngine } from '../support/engine.ts';
-import { call, calls, historyOf, say } from '../support/model-server.ts';
+import { call, calls, historyOf, say } from '../../src/conformance/rig/script.ts';
+import { API_KEY } from '../../src/conformance/rig/world.ts';
+import { startEngine } from '../support/engine.ts';
 
 const MODELS = [
   { path: '/v1/chat/completions', id: 'mock-1', provider: 'openai', variable: 'OPENAI_API_KEY' },

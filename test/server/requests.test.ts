@@ -2,10 +2,10 @@ import { once } from 'node:events';
 import { request as httpRequest } from 'node:http';
 import { expect, test } from 'vitest';
 import { LIMITS } from '../../src/contract/limits.ts';
-import { framesOf, TOKEN } from '../support/api.ts';
+import { framesOf, TOKEN } from '../../src/conformance/rig/api.ts';
+import { call, calls, historyOf, say } from '../../src/conformance/rig/script.ts';
+import { latch } from '../../src/conformance/rig/waiting.ts';
 import { startEngine } from '../support/engine.ts';
-import { latch } from '../support/loopback.ts';
-import { call, calls, historyOf, say } from '../support/model-server.ts';
 
 test('a malformed body is refused by field, and nothing runs', async () => {
   const engine = await startEngine();
@@ -46,8 +46,8 @@ test.each([
   ['declares its size', { 'content-length': LIMITS.requestBytes + 1 }, 1],
   ['is chunked', {}, LIMITS.requestBytes + 1],
 ])('an oversized body that %s is refused before it ends', async (_name, headers, bytes) => {
-  const { server } = await startEngine();
-  const upload = httpRequest(`${server.url}/api/v1/runs`, {
+  const engine = await startEngine();
+  const upload = httpRequest(`${engine.url()}/api/v1/runs`, {
     method: 'POST',
     headers: { authorization: `Bearer ${TOKEN}`, ...headers },
   });
@@ -110,7 +110,7 @@ test('a reader that joins a long run late gets all of it', async () => {
     for await (const { data } of framesOf(
       await engine.send('GET', `/runs/${runId}/events/stream`),
     )) {
-      text += data.text ?? '';
+      if (typeof data.text === 'string') text += data.text;
       if (text.endsWith('599 ')) break;
     }
     return text;

@@ -3,11 +3,12 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { inProcessPlacement } from '../../src/placements/in-process.ts';
 import { processPlacement } from '../../src/placements/process.ts';
-import { APPROVE } from '../support/api.ts';
-import { childrenOf } from '../support/command.ts';
-import { startEngine } from '../support/engine.ts';
-import { latch, temporaryFolder } from '../support/loopback.ts';
-import { call, calls, historyOf, say } from '../support/model-server.ts';
+import { APPROVE } from '../../src/conformance/rig/api.ts';
+import { call, calls, historyOf, say } from '../../src/conformance/rig/script.ts';
+import { latch } from '../../src/conformance/rig/waiting.ts';
+import { temporaryFolder } from '../support/cleanup.ts';
+import { startEngine, workersOf } from '../support/engine.ts';
+import { childrenOf } from '../support/processes.ts';
 
 /** A worker process that greets with `greeting`, and answers a turn with each of `lines`. */
 function rogueWorker(lines, greeting = { type: 'ready', protocol: 1 }) {
@@ -21,7 +22,7 @@ function rogueWorker(lines, greeting = { type: 'ready', protocol: 1 }) {
      channel.write(${JSON.stringify(`${JSON.stringify(greeting)}\n`)});
      channel.once('data', () => ${lines.length === 0 ? 'process.exit(1)' : `channel.write(${JSON.stringify(text)})`});`,
   );
-  return processPlacement(entry);
+  return processPlacement(entry, temporaryFolder());
 }
 
 const ask = (request, id = 1) => ({ type: 'request', turnId: 1, id, request });
@@ -70,7 +71,7 @@ describe('a worker that strays from the protocol', () => {
     ],
     ['dying every time', () => rogueWorker([]), 'worker_lost'],
   ])('%s: a clear error, no tool, and the approval stays open', async (_name, makeRogue, code) => {
-    const honest = inProcessPlacement();
+    const honest = inProcessPlacement(temporaryFolder());
     let placement = honest;
     const engine = await startEngine({
       launcher: { launch: (...args) => placement.launch(...args) },
@@ -122,8 +123,8 @@ describe.each(['process', 'in_process'])('the pool: %s', (placement) => {
       script: () => say('Ok'),
       limits: { warm_workers: 1, worker_idle_seconds: 2 },
     });
-    const counts = () => engine.server.pool.counts;
-    expect(counts()).toEqual({ warm: 1, busy: 0, idle: 0 });
+    const counts = () => workersOf(engine);
+    expect(await counts()).toEqual({ warm: 1, busy: 0, idle: 0 });
 
     await engine.turn('one');
     await engine.turn('two');
@@ -154,7 +155,7 @@ describe.each(['process', 'in_process'])('the pool: %s', (placement) => {
     rest.open();
     expect((await engine.follow(waiting)).text).toBe('B');
     expect(historyOf(engine.model.requests[1])).toEqual(['user: waits']);
-    expect(engine.server.pool.counts).toEqual({ warm: 0, busy: 0, idle: 1 });
+    expect(await workersOf(engine)).toEqual({ warm: 0, busy: 0, idle: 1 });
   });
 });
 
@@ -184,5 +185,5 @@ test('a machine that cannot start a worker fails the run, not the server', async
 test('a one-off invoke leaves no idle worker behind', async () => {
   const engine = await startEngine({ script: [say('Ok')] });
   await engine.request('POST', '/chat/invoke', { ...engine.pair, message: 'Hi' });
-  await expect.poll(() => engine.server.pool.counts).toEqual({ warm: 0, busy: 0, idle: 0 });
+  await expect.poll(() => workersOf(engine)).toEqual({ warm: 0, busy: 0, idle: 0 });
 });

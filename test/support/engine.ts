@@ -1,108 +1,39 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { expect, onTestFinished } from 'vitest';
-import { serve } from '../../src/cli/serve.ts';
+import * as command from '../../src/conformance/rig/command.ts';
+import * as engine from '../../src/conformance/rig/engine.ts';
+import { prepareWorld } from '../../src/conformance/rig/world.ts';
 import { DESCRIPTORS } from '../../src/harnesses/descriptors.ts';
-import { createLog } from '../../src/telemetry/log.ts';
-import { apiAt, TOKEN } from './api.ts';
-import { temporaryFolder } from './loopback.ts';
-import { startModel } from './model-server.ts';
-import { startTracker } from './tracker.ts';
+import { testStack } from './cleanup.ts';
 
-/** Every harness on every placement. The conformance tests run once for each. */
-export const TARGETS = DESCRIPTORS.flatMap(({ id }) =>
-  ['process', 'in_process'].map((placement) => ({ harness: id, placement })),
+// The conformance kit's rig, for tests of the engine itself.
+
+export const LOCAL_HARNESSES = DESCRIPTORS.filter(({ service }) => !service).map(
+  ({ manifest }) => manifest.id,
 );
 
-export const API_KEY = 'dummy-provider-key';
-
-/** The stand-ins, and a config file with one agent, `helper`, that must ask before it closes issues. */
-export async function prepareWorld({ script = [], harness, env, ...settings }) {
-  const folder = temporaryFolder();
-  const model = await startModel(script);
-  const tracker = await startTracker();
-  const configFile = join(folder, 'config.yaml');
-
-  function writeConfig({ agent, server, limits, config }) {
-    const helper = {
-      id: 'helper',
-      system_prompt: 'You help with the issue tracker.',
-      execution_harness_id: harness,
-      model: { id: 'mock-1', provider: 'openai' },
-      allowed_tools: { tracker: true },
-      builtin_tools: { request_user_input: { enabled: true } },
-      interrupt_on: { tracker: { close_issue: true } },
-      ...agent,
-    };
-    const document = {
-      mcp_servers: [
-        { id: 'tracker', transport: 'http', endpoint: `${tracker.url}/mcp`, ...server },
-      ],
-      agents: [helper],
-      limits: { warm_workers: 0, model_retries: 0, ...limits },
-      ...config,
-    };
-    writeFileSync(configFile, JSON.stringify(document, null, 2));
-  }
-  writeConfig(settings);
-
-  return {
-    model,
-    tracker,
-    configFile,
-    writeConfig,
-    dataDir: join(folder, 'data'),
-    env: {
-      HARNESS_ENGINE_TOKEN: TOKEN,
-      OPENAI_API_KEY: API_KEY,
-      OPENAI_ENDPOINT: `${model.url}/v1`,
-      ANTHROPIC_API_KEY: API_KEY,
-      ANTHROPIC_BASE_URL: model.url,
-      AWS_EC2_METADATA_DISABLED: 'true',
-      ...env,
-    },
-  };
+async function prepare({ harness, manifest, placement = 'in_process', ...setup }) {
+  const stack = testStack();
+  const { service } = DESCRIPTORS.find((builtIn) => builtIn.manifest.id === harness) ?? {};
+  const world = await prepareWorld(stack, { harness, manifest, service, placement }, setup);
+  return { stack, world, placement };
 }
 
-/** A whole server inside the test's process, reached over HTTP. */
-export async function startEngine({
-  placement = 'in_process',
-  launcher,
-  dataDir,
-  ...settings
-} = {}) {
-  const world = await prepareWorld(settings);
-  const logs = [];
-  const options = {
-    host: '127.0.0.1',
-    port: 0,
-    dataDir: dataDir ?? world.dataDir,
-    config: world.configFile,
-    env: world.env,
-    log: createLog('info', { write: (line) => logs.push(line) }),
-    placement,
-    launcher,
-  };
+export async function startEngine({ launcher, dataDir, ...settings } = {}) {
+  const { stack, world, placement } = await prepare(settings);
+  return engine.startEngine(
+    stack,
+    { ...world, ...(dataDir && { dataDir }) },
+    { placement, launcher },
+  );
+}
 
-  const engine = {
-    ...world,
-    ...apiAt(() => engine.server.url),
-    logs,
-    server: await serve(options),
+export async function startKillable(settings) {
+  const { stack, world, placement } = await prepare(settings);
+  return command.startKillable(stack, world, placement);
+}
 
-    /** Stops at once, leaving whatever is running to the next server. */
-    async restart() {
-      await engine.server.close(0);
-      engine.server = await serve(options);
-    },
+export const runCommand = (...args) => command.runCommand(testStack(), ...args);
+export const runServer = (...args) => command.runServer(testStack(), ...args);
 
-    async reconfigure(changed) {
-      const reloads = () => logs.filter((line) => line.includes('Reloaded')).length;
-      const before = reloads();
-      world.writeConfig(changed);
-      await expect.poll(reloads).toBeGreaterThan(before);
-    },
-  };
-  onTestFinished(() => engine.server.close(0));
-  return engine;
+export async function workersOf({ request }, harness = 'dynamic_agents') {
+  return (await request('GET', `/harnesses/${harness}/health`)).data.workers;
 }

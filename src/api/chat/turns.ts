@@ -44,7 +44,7 @@ const resumeSchema = turnSchema.extend({
 type TurnBody = z.output<typeof turnSchema>;
 
 export function turnRoutes(services: ApiServices): Hono<ApiEnv> {
-  const { agents, runs, pool, persistInvokes } = services;
+  const { agents, runs, workers, persistInvokes } = services;
 
   function submit(c: ApiContext, body: TurnBody, key: ConversationKey, input: Start | Resume) {
     const idempotencyKey = body.client_request_id ?? undefined;
@@ -119,6 +119,6 @@ export function turnRoutes(services: ApiServices): Hono<ApiEnv> {
       const ids = await readBody(c, pairSchema);
       const { key } = await findTarget(agents, ids);
       const { binding } = await runs.conversation(key, c.var.caller);
-      return c.json({ success: true, invalidated: pool.evict(binding.id), ...ids });
+      return c.json({ success: true, invalidated: workers.evict(binding.id), ...ids });
     });
 }

@@ -4,6 +4,7 @@ import type { AgentVersion } from '../../agents/agents.ts';
 import { blueprintSchema } from '../../contract/blueprint.ts';
 import { EngineError } from '../../contract/errors.ts';
 import type { ApiContext, ApiEnv, ApiServices } from '../context.ts';
+import { refusal } from '../errors.ts';
 import { readBody, readQuery } from '../request.ts';
 import { success } from './wire.ts';
 
@@ -19,13 +20,26 @@ const saveSchema = draftSchema.extend({
 
 const versionQuery = z.object({ version: z.coerce.number().int().min(1).optional() });
 
-export function agentRoutes({ agents, catalog }: ApiServices): Hono<ApiEnv> {
+export function agentRoutes({ agents, catalog, workers }: ApiServices): Hono<ApiEnv> {
   return new Hono<ApiEnv>()
-    .get('/harnesses', (c) => c.json(success(catalog)))
+    .get('/harnesses', (c) => c.json(success(catalog.describe())))
+
+    .get('/harnesses/:id/health', (c) => {
+      const harness = catalog.find(c.req.param('id'));
+      if (!harness) throw refusal(404, { detail: 'Unknown harness', code: 'harness_unknown' });
+      const { id: harness_id } = harness;
+      return c.json(
+        success({
+          harness_id,
+          ...catalog.health.of(harness),
+          workers: workers.countsOf(harness_id),
+        }),
+      );
+    })
 
     .post('/agent-drafts/validate', async (c) => {
       const { blueprint, catalog_revision } = await readBody(c, draftSchema);
-      return c.json(success(agents.validate(blueprint, catalog_revision)));
+      return c.json(success(await agents.validate(blueprint, catalog_revision)));
     })
 
     .get('/agents', async (c) => c.json(success({ agents: (await agents.list()).map(summarize) })))

@@ -6,7 +6,7 @@ import type { ApiContext, ApiEnv, ApiServices } from '../context.ts';
 import { readBody } from '../request.ts';
 import { keyOf, pairSchema, runRecord, success } from './wire.ts';
 
-export function sessionRoutes({ runs }: ApiServices): Hono<ApiEnv> {
+export function sessionRoutes({ runs, workers }: ApiServices): Hono<ApiEnv> {
   async function findBinding(c: ApiContext): Promise<Binding> {
     const key = keyOf(c, await readBody(c, pairSchema));
     return (await runs.conversation(key, c.var.caller)).binding;
@@ -15,6 +15,10 @@ export function sessionRoutes({ runs }: ApiServices): Hono<ApiEnv> {
   return new Hono<ApiEnv>()
     .post('/sessions/lookup', async (c) =>
       c.json(success(await describeSession(await findBinding(c)))),
+    )
+
+    .post('/sessions/restart-runtime', async (c) =>
+      c.json({ success: true, invalidated: workers.evict((await findBinding(c)).id) }),
     )
 
     .post('/sessions/clear', async (c) => {

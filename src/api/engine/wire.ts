@@ -35,6 +35,7 @@ export async function runRecord({ binding, run }: RunHandle) {
     conversation_id: binding.address.conversationId,
     binding_id: binding.id,
     harness_id: binding.header.harnessId,
+    fallback_from: binding.header.fallbackFrom ?? null,
     profile_id: binding.header.profileId,
     provider_session_id: null,
     status: run.ending?.status ?? (run.started ? 'running' : 'queued'),

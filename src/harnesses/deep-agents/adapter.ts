@@ -1,11 +1,11 @@
 import { createDeepAgent, createFilesystemMiddleware } from 'deepagents';
 import { createMiddleware, todoListMiddleware } from 'langchain';
 import type { HarnessAdapter } from '../../contract/adapter.ts';
+import { TOOL_DESCRIPTIONS } from '../../contract/file-tools.ts';
 import { brokerMiddleware, summarizingMiddleware } from './engine-middleware.ts';
 import { EngineFiles } from './engine-files.ts';
 import { GatewayModel } from './gateway-model.ts';
 import { currentSession, Session } from './session.ts';
-import { TOOL_DESCRIPTIONS } from './tool-wording.ts';
 
 /** Deep Agents drops a part of its own when it is given middleware of the same name. */
 const without = (name: string) => createMiddleware({ name });
@@ -31,6 +31,8 @@ const graph = createDeepAgent({
 });
 
 export const adapter: HarnessAdapter = {
+  rehearse: true,
+
   openSession() {
     const session = new Session();
     return {

@@ -1,52 +1,26 @@
-import { z } from 'zod';
-import { DEFAULT_HARNESS } from '../../contract/blueprint.ts';
-import { CONTRACT_VERSION, type HarnessDescriptor } from '../../contract/descriptor.ts';
+import type { HarnessDescriptor } from '../../contract/descriptor.ts';
+import { CONTRACT_VERSION, manifestSchema } from '../../contract/manifest.ts';
 
 export const deepAgents: HarnessDescriptor = {
-  id: DEFAULT_HARNESS,
-  displayName: 'LangChain Deep Agents',
-  adapterVersion: '1.0.0',
-  contractVersion: CONTRACT_VERSION,
-  certification: 'experimental',
-  profiles: [
-    {
-      id: 'default',
-      displayName: 'Default',
-      description: 'Planning, summarising and file tools, on any configured model.',
+  manifest: manifestSchema.parse({
+    id: 'dynamic_agents',
+    display_name: 'LangChain Deep Agents',
+    description: 'Planning, summarising and file tools, on any configured model.',
+    adapter_version: '1.0.0',
+    contract_version: CONTRACT_VERSION,
+    sdk: ['deepagents', 'langchain', '@langchain/core', '@langchain/langgraph'],
+    capabilities: {
+      'tools.files': { level: 'native' },
+      'context.compaction': { level: 'native' },
     },
-  ],
-  options: z.strictObject({}),
-  capabilities: {
-    'stream.text': { level: 'native', explanation: '' },
-    'model.configured': { level: 'native', explanation: '' },
-    'tools.broker': { level: 'native', explanation: '' },
-    'stream.replay': { level: 'emulated', explanation: "Replayed from the engine's event log." },
-    'thread.persistence': {
-      level: 'emulated',
-      explanation: "Sessions are rebuilt from the engine's transcript.",
+    native_tools: {
+      write_todos: { repeatable: true },
+      ls: { repeatable: true },
+      read_file: { repeatable: true },
+      glob: { repeatable: true },
+      grep: { repeatable: true },
+      write_file: { repeatable: false },
+      edit_file: { repeatable: false },
     },
-    'human_input.resume': {
-      level: 'emulated',
-      explanation: 'The engine pauses before any tool of the step runs.',
-    },
-    'sandbox.isolation': {
-      level: 'unavailable',
-      explanation: 'A worker gets no credentials, but it is not confined to a sandbox.',
-    },
-    'sandbox.workspace': { level: 'unavailable', explanation: 'A workspace needs a sandbox.' },
-    'memory.long_term': { level: 'unavailable', explanation: 'The engine keeps no memory store.' },
-    'multi_agent.delegation': {
-      level: 'unavailable',
-      explanation: 'The engine starts no child runs.',
-    },
-  },
-  nativeTools: {
-    write_todos: { repeatable: true },
-    ls: { repeatable: true },
-    read_file: { repeatable: true },
-    glob: { repeatable: true },
-    grep: { repeatable: true },
-    write_file: { repeatable: false },
-    edit_file: { repeatable: false },
-  },
+  }),
 };

@@ -1,4 +1,3 @@
-import { runInNewContext } from 'node:vm';
 import {
   type BackendProtocolV2,
   type EditResult,
@@ -6,8 +5,7 @@ import {
   type WriteResult,
 } from 'deepagents';
 import type { AskEngine } from '../../contract/adapter.ts';
-
-const SEARCH_TIMEOUT_MS = 500;
+import { absolute, alreadyExists, withinTimeLimit } from '../../contract/file-tools.ts';
 
 /**
  * The backend of Deep Agents' file tools. It fetches from the engine only the files that an
@@ -50,9 +48,7 @@ export class EngineFiles implements BackendProtocolV2 {
   /** Never overwrites, so a model that has forgotten a file cannot wipe it out. */
   async write(path: string, content: string): Promise<WriteResult> {
     if ((await this.#ask({ method: 'files.read', path })) !== null) {
-      return {
-        error: `Cannot write to ${path} because it already exists. Read it and use edit_file, or write to a new path.`,
-      };
+      return { error: alreadyExists(path) };
     }
     await this.#ask({ method: 'files.write', path, content });
     return { path };
@@ -89,13 +85,4 @@ function inMemory(found: { path: string; content: string | null }[]): StateBacke
     files[path] = { content, mimeType: 'text/plain', created_at: '', modified_at: '' };
   }
   return new StateBackend({ state: { files } });
-}
-
-function absolute(path: string): string {
-  return `/${path.replace(/^(\.?\/|\.$)/, '')}`;
-}
-
-/** A glob becomes a regular expression, and a model can write one that backtracks for hours. */
-function withinTimeLimit<Result>(search: () => Result): Result {
-  return runInNewContext('search()', { search }, { timeout: SEARCH_TIMEOUT_MS });
 }

@@ -4,7 +4,8 @@ import { type Command, isCommand } from '@langchain/langgraph';
 import { createSummarizationMiddleware, StateBackend } from 'deepagents';
 import { countTokensApproximately, createMiddleware, ToolInvocationError } from 'langchain';
 import { messageOf } from '../../contract/errors.ts';
-import { currentSession, type Session, type Todo } from './session.ts';
+import type { Todo } from '../../contract/file-tools.ts';
+import { currentSession, type Session } from './session.ts';
 import { reword } from './tool-wording.ts';
 
 const { name, stateSchema } = createSummarizationMiddleware({ backend: new StateBackend() });

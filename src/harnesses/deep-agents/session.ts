@@ -2,17 +2,13 @@ import { type BaseMessage, HumanMessage } from '@langchain/core/messages';
 import { getConfig } from '@langchain/langgraph';
 import { createSummarizationMiddleware } from 'deepagents';
 import type { AskEngine } from '../../contract/adapter.ts';
+import type { Todo } from '../../contract/file-tools.ts';
 import type { Turn } from '../../contract/worker-protocol.ts';
 import { EngineFiles } from './engine-files.ts';
 import { GatewayModel } from './gateway-model.ts';
 import { MessageMap } from './message-map.ts';
 
 const STATE_VERSION = 1;
-
-export interface Todo {
-  content: string;
-  status: 'pending' | 'in_progress' | 'completed';
-}
 
 /** What Deep Agents keeps that the transcript does not. */
 type SavedState = {

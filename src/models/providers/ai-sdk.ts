@@ -13,17 +13,29 @@ import {
   type ModelReply,
   ProviderError,
   type ReplyListener,
-} from '../provider.ts';
+} from '../../contract/model.ts';
+import type { ModelHints } from '../../contract/worker-protocol.ts';
+
+export interface CallSettings extends Pick<
+  LanguageModelV4CallOptions,
+  'temperature' | 'providerOptions'
+> {
+  /** Marks the system prompt and the latest message, so that all before each is cached. */
+  cacheMark?: SharedV4ProviderOptions;
+}
 
 /** Runs an AI SDK model at its `doStream` level. Its package is loaded on first use. */
 export function fromAiSdk(
   load: () => Promise<LanguageModelV4>,
-  options: Pick<LanguageModelV4CallOptions, 'temperature' | 'providerOptions'>,
+  settingsFor: (hints: ModelHints) => CallSettings,
 ): Generate {
-  return async ({ system, messages, tools }, listener) => {
+  return async ({ system, messages, tools, hints = {} }, listener) => {
     const model = await load();
+    const { cacheMark, ...options } = settingsFor(hints);
     const prompt = messages.map(toPromptMessage);
-    if (system) prompt.unshift({ role: 'system', content: system });
+    const latest = prompt.at(-1);
+    if (latest) latest.providerOptions = cacheMark;
+    if (system) prompt.unshift({ role: 'system', content: system, providerOptions: cacheMark });
     try {
       const { stream } = await model.doStream({
         ...options,

@@ -1,5 +1,7 @@
-import { type Environment, type Provider, temperatureFrom } from '../provider.ts';
-import { fromAiSdk } from './ai-sdk.ts';
+import type { Environment } from '../../contract/model.ts';
+import type { ModelHints } from '../../contract/worker-protocol.ts';
+import { type Provider, temperatureFrom } from '../provider.ts';
+import { type CallSettings, fromAiSdk } from './ai-sdk.ts';
 
 export function anthropicProvider(env: Environment): Provider {
   const apiKey = env.ANTHROPIC_API_KEY?.trim() ?? '';
@@ -22,7 +24,24 @@ export function anthropicProvider(env: Environment): Provider {
           const { createAnthropic } = await import('@ai-sdk/anthropic');
           return createAnthropic({ baseURL, apiKey })(model);
         },
-        { temperature },
+        (hints) => settingsFor(hints, temperature),
       ),
   };
+}
+
+function settingsFor(
+  { thinking, effort, cachePrompt }: ModelHints,
+  temperature: number,
+): CallSettings {
+  const cacheMark = cachePrompt
+    ? { anthropic: { cacheControl: { type: 'ephemeral' } } }
+    : undefined;
+  if (!thinking) return { cacheMark, temperature, providerOptions: { anthropic: { effort } } };
+
+  // A model that thinks takes no temperature.
+  const mode =
+    thinking === 'adaptive'
+      ? { type: 'adaptive', display: 'summarized' }
+      : { type: 'enabled', budgetTokens: thinking };
+  return { cacheMark, providerOptions: { anthropic: { effort, thinking: mode } } };
 }

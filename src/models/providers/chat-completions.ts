@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../contract/json.ts';
 import type { Message } from '../../contract/messages.ts';
-import type { Generate } from '../provider.ts';
+import type { Generate } from '../../contract/model.ts';
 import { ChunkReader, type Echo } from './chat-chunks.ts';
 import { postForEvents } from './post-for-events.ts';
 

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { JsonObject } from '../../contract/json.ts';
 import type { Message } from '../../contract/messages.ts';
-import { emptyReply, type ModelRequest, type Provider } from '../provider.ts';
+import { emptyReply, type ModelRequest } from '../../contract/model.ts';
+import type { Provider } from '../provider.ts';
 
 const LABEL = '[scripted demo model]';
 const WORD_MS = 15;

@@ -1,4 +1,5 @@
-import type { Environment, Provider } from '../provider.ts';
+import type { Environment } from '../../contract/model.ts';
+import type { Provider } from '../provider.ts';
 import { anthropicProvider } from './anthropic.ts';
 import { demoProvider } from './demo.ts';
 import { openAiProvider } from './openai.ts';

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { parseJsonObject } from '../../contract/json.ts';
-import { type Environment, type Provider, temperatureFrom } from '../provider.ts';
+import type { Environment } from '../../contract/model.ts';
+import { type Provider, temperatureFrom } from '../provider.ts';
 import { fromAiSdk } from './ai-sdk.ts';
 import { chatCompletions } from './chat-completions.ts';
 
@@ -47,7 +48,7 @@ export function openAiProvider(env: Environment): Provider {
           return createOpenAI({ baseURL, apiKey, headers }).responses(model);
         },
         // The transcript holds the conversation, so the provider need keep nothing.
-        { ...sampling, providerOptions: { openai: { store: false, user } } },
+        () => ({ ...sampling, providerOptions: { openai: { store: false, user } } }),
       );
     },
   };

@@ -4,7 +4,7 @@ import { text } from 'node:stream/consumers';
 import { finished } from 'node:stream/promises';
 import { createParser } from 'eventsource-parser';
 import { LIMITS } from '../../contract/limits.ts';
-import { ProviderError } from '../provider.ts';
+import { ProviderError } from '../../contract/model.ts';
 
 const SILENCE_LIMIT_MS = 300_000;
 

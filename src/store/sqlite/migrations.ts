@@ -45,6 +45,14 @@ export const MIGRATIONS: readonly string[] = [
   CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
   INSERT INTO settings VALUES ('secret', hex(randomblob(32)));
   `,
+  `
+  CREATE TABLE provider_resources (
+    harness_id TEXT NOT NULL,
+    agent_id   TEXT NOT NULL,
+    body       TEXT NOT NULL,
+    PRIMARY KEY (harness_id, agent_id)
+  ) STRICT;
+  `,
 ];
 
 /** Brings a database to the current format, all at once or not at all. */

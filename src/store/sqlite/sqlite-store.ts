@@ -4,6 +4,7 @@ import { sqliteAgents } from './agents.ts';
 import { Database } from './database.ts';
 import { sqliteFiles } from './files.ts';
 import { sqliteLog } from './log.ts';
+import { sqliteResources } from './resources.ts';
 
 export function openSqliteStore(path: string): Store {
   const db = openDatabase(path);
@@ -18,6 +19,7 @@ export function openSqliteStore(path: string): Store {
     log: () => sqliteLog(db),
     agents: () => sqliteAgents(db),
     files: sqliteFiles(db),
+    resources: sqliteResources(db),
     ping: async () => void selectSecret.get(),
     close: () => db.close(),
   };

@@ -1,18 +1,27 @@
+import type { Reply, ScriptedCall } from './script.ts';
+
 // Each provider's streaming format, written from its API reference. A reply is cut into an
 // opening, one piece for each chunk of text, and a closing.
 
-const named = (event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`;
-const argumentsOf = (call) => call.raw ?? JSON.stringify(call.args);
+interface Wire {
+  opening: string;
+  text(chunk: string): string;
+  closing: string;
+}
 
-function halves(text) {
+const named = <Event extends { type: string }>(event: Event) =>
+  `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`;
+const argumentsOf = (call: ScriptedCall) => call.raw ?? JSON.stringify(call.args);
+
+function halves(text: string): string[] {
   const middle = Math.floor(text.length / 2);
   return [text.slice(0, middle), text.slice(middle)];
 }
 
-function chatCompletions({ reasoning, tool_calls: calls = [], finish_reason }) {
-  const data = (body) =>
+function chatCompletions({ reasoning, tool_calls: calls = [], finish_reason }: Reply): Wire {
+  const data = (body: object) =>
     `data: ${JSON.stringify({ id: 'chatcmpl-1', object: 'chat.completion.chunk', ...body })}\n\n`;
-  const delta = (fields, reason = null) =>
+  const delta = (fields: object, reason: string | null = null) =>
     data({ choices: [{ index: 0, delta: fields, finish_reason: reason }] });
 
   const callChunks = calls.flatMap((call, index) => [
@@ -37,10 +46,18 @@ function chatCompletions({ reasoning, tool_calls: calls = [], finish_reason }) {
   };
 }
 
-function anthropicMessages({ reasoning, tool_calls: calls = [], finish_reason }) {
-  const start = (index, content_block) => ({ type: 'content_block_start', index, content_block });
-  const delta = (index, fields) => ({ type: 'content_block_delta', index, delta: fields });
-  const stop = (index) => ({ type: 'content_block_stop', index });
+function anthropicMessages({ reasoning, tool_calls: calls = [], finish_reason }: Reply): Wire {
+  const start = (index: number, content_block: object) => ({
+    type: 'content_block_start',
+    index,
+    content_block,
+  });
+  const delta = (index: number, fields: object) => ({
+    type: 'content_block_delta',
+    index,
+    delta: fields,
+  });
+  const stop = (index: number) => ({ type: 'content_block_stop', index });
 
   const thinking = [
     start(0, { type: 'thinking', thinking: '' }),
@@ -88,13 +105,17 @@ function anthropicMessages({ reasoning, tool_calls: calls = [], finish_reason })
   };
 }
 
-function responses({ reasoning, tool_calls: calls = [], finish_reason }) {
-  const added = (output_index, item) => ({
+function responses({ reasoning, tool_calls: calls = [], finish_reason }: Reply): Wire {
+  const added = (output_index: number, item: object) => ({
     type: 'response.output_item.added',
     output_index,
     item,
   });
-  const done = (output_index, item) => ({ type: 'response.output_item.done', output_index, item });
+  const done = (output_index: number, item: object) => ({
+    type: 'response.output_item.done',
+    output_index,
+    item,
+  });
 
   const thought = { type: 'reasoning', id: 'rs_1', encrypted_content: 'signed' };
   const summary = { item_id: 'rs_1', output_index: 0, summary_index: 0 };
@@ -135,7 +156,7 @@ function responses({ reasoning, tool_calls: calls = [], finish_reason }) {
   };
 }
 
-export const WIRE_FORMATS = {
+export const WIRE_FORMATS: Record<string, (reply: Reply) => Wire> = {
   '/v1/chat/completions': chatCompletions,
   '/v1/messages': anthropicMessages,
   '/v1/responses': responses,

@@ -1,0 +1,215 @@
+import {
+  type Blueprint,
+  BUILTIN,
+  DEFAULT_SECTIONS,
+  namesModel,
+  splitToolId,
+} from '../contract/blueprint.ts';
+import { type Capability, isSupported } from '../contract/capabilities.ts';
+import { builtinToolNames } from '../tools/broker.ts';
+import type { Deployment, Harness } from './harness.ts';
+
+/** A change to the blueprint that settles an issue. */
+export type Fix =
+  | { action: 'remove'; path: string }
+  | { action: 'set'; path: string; value: unknown };
+
+export interface Issue {
+  path: string;
+  /** The step of the editor that holds the field. */
+  step_id: string;
+  capability: string;
+  level: Capability['level'];
+  severity: 'error' | 'info';
+  message: string;
+  allowed_fixes: Fix[];
+  constraints: object;
+}
+
+/** By a path's first part, or its first two. Any other is on `advanced`. */
+const STEPS: Record<string, string> = {
+  catalog_revision: 'basic',
+  'harness.id': 'basic',
+  'harness.profile_id': 'basic',
+  model: 'basic',
+  prompt: 'instructions',
+  tools: 'tools',
+  memory: 'knowledge',
+};
+
+const MOST_STRAYS = 20;
+
+const set = (path: string, value: unknown): Fix => ({ action: 'set', path, value });
+const remove = (path: string): Fix => ({ action: 'remove', path });
+
+interface Need {
+  path: string;
+  capability: string;
+  isUsed(blueprint: Blueprint): unknown;
+  /** The value that does without the capability, if the default does not. */
+  otherwise?: string;
+}
+
+const NEEDS: Need[] = [
+  {
+    path: 'prompt.context_sources',
+    capability: 'prompt.context_sources',
+    isUsed: ({ prompt }) => prompt.context_sources.length,
+  },
+  {
+    path: 'model',
+    capability: 'model.configured',
+    isUsed: ({ model }) => namesModel(model) || model.policy === 'configured',
+  },
+  {
+    path: 'tools.bindings',
+    capability: 'tools.broker',
+    isUsed: ({ tools }) => tools.bindings.length,
+  },
+  {
+    path: 'tools.bindings',
+    capability: 'tools.revisions',
+    isUsed: ({ tools }) => tools.bindings.some((tool) => tool.revision),
+  },
+  {
+    path: 'tools',
+    capability: 'human_input.resume',
+    isUsed: ({ tools }) => tools.bindings.length + tools.approvals.length,
+  },
+  {
+    path: 'thread.persistence',
+    capability: 'thread.persistence',
+    isUsed: ({ thread }) => thread.persistence === 'durable',
+    otherwise: 'ephemeral',
+  },
+  {
+    path: 'thread.persistence',
+    capability: 'thread.ephemeral',
+    isUsed: ({ thread }) => thread.persistence === 'ephemeral',
+  },
+  {
+    path: 'thread.retention_profile',
+    capability: 'thread.retention',
+    isUsed: ({ thread }) => thread.retention_profile !== DEFAULT_SECTIONS.thread.retention_profile,
+  },
+  { path: 'memory', capability: 'memory.long_term', isUsed: ({ memory }) => memory.enabled },
+  {
+    path: 'workspace.persistence',
+    capability: 'sandbox.workspace',
+    isUsed: ({ workspace }) => workspace.persistence !== 'none',
+  },
+  {
+    path: 'workspace.sandbox_profile',
+    capability: 'sandbox.profiles',
+    isUsed: ({ workspace }) => workspace.sandbox_profile,
+  },
+  {
+    path: 'streaming.replay',
+    capability: 'stream.replay',
+    isUsed: ({ streaming }) => streaming.replay === 'required',
+    otherwise: 'best_effort',
+  },
+  {
+    path: 'delegation.agents',
+    capability: 'multi_agent.delegation',
+    isUsed: ({ delegation }) => delegation.agents.length,
+  },
+];
+
+/**
+ * All that keeps a blueprint from running here, whether it is being saved, loaded or run. A setting
+ * that would have no effect is an error, so nothing is accepted and then ignored.
+ */
+export function findIssues(blueprint: Blueprint, deployment: Deployment): Issue[] {
+  const harness = deployment.harnesses.get(blueprint.harness.id);
+  if (!harness) {
+    const known = [...deployment.harnesses.keys()].join(', ');
+    const message = `There is no harness '${blueprint.harness.id}'. Choose one of: ${known}.`;
+    return [issue('harness.id', 'harness', message)];
+  }
+  // What it says of its options and profiles may be just what is missing.
+  if (harness.obstacle) {
+    const message = `${harness.manifest.display_name} cannot run. ${harness.obstacle.message}`;
+    return [{ ...issue('harness.id', 'availability', message), level: 'unavailable' }];
+  }
+  return [
+    ...harnessIssues(blueprint, harness),
+    ...capabilityIssues(blueprint, harness),
+    ...choiceIssues('model.provider', 'provider', blueprint.model.provider, deployment.providers),
+    ...toolIssues(blueprint, harness, deployment),
+  ];
+}
+
+export function issue(path: string, capability: string, message: string, fixes: Fix[] = []): Issue {
+  const [section = '', field] = path.split('.');
+  return {
+    path,
+    step_id: STEPS[`${section}.${field}`] ?? STEPS[section] ?? 'advanced',
+    capability,
+    level: 'unsupported',
+    severity: 'error',
+    message,
+    allowed_fixes: fixes,
+    constraints: {},
+  };
+}
+
+function* choiceIssues(path: string, capability: string, chosen: string | null, choices: string[]) {
+  if (!chosen || choices.includes(chosen)) return;
+  const fixes = choices.map((choice) => set(path, choice));
+  yield issue(path, capability, `Choose one of: ${choices.join(', ')}.`, fixes);
+}
+
+function* harnessIssues({ harness: chosen }: Blueprint, harness: Harness): Generator<Issue> {
+  const profiles = [...harness.profiles.keys()];
+  yield* choiceIssues('harness.profile_id', 'profile', chosen.profile_id, profiles);
+
+  for (const fault of harness.options.safeParse(chosen.options).error?.issues ?? []) {
+    const path = ['harness.options', ...fault.path].join('.');
+    if (fault.code !== 'unrecognized_keys') {
+      yield issue(path, 'configuration', `${fault.message}.`, [remove(path)]);
+      continue;
+    }
+    for (const stray of fault.keys.slice(0, MOST_STRAYS).map((key) => `${path}.${key}`)) {
+      const message = `${harness.manifest.display_name} has no such option.`;
+      yield issue(stray, 'configuration', message, [remove(stray)]);
+    }
+  }
+}
+
+function* capabilityIssues(blueprint: Blueprint, harness: Harness): Generator<Issue> {
+  for (const need of NEEDS) {
+    const { path, capability, otherwise } = need;
+    const offered = harness.capabilities[capability];
+    if (isSupported(offered) || !need.isUsed(blueprint)) continue;
+    const { level = 'unsupported', explanation = '' } = offered ?? {};
+    const message = `${capability} is ${level} on ${harness.manifest.display_name}. ${explanation}`;
+    const fix = otherwise ? set(path, otherwise) : remove(path);
+    yield { ...issue(path, capability, message.trim(), [fix]), level };
+  }
+}
+
+function* toolIssues(
+  { tools }: Blueprint,
+  harness: Harness,
+  { servers }: Deployment,
+): Generator<Issue> {
+  for (const list of ['bindings', 'approvals'] as const) {
+    for (const [index, { tool_id }] of tools[list].entries()) {
+      const fault = toolFault(tool_id, harness, servers);
+      const entry = `tools.${list}.${index}`;
+      if (fault) yield issue(`${entry}.tool_id`, 'tool', fault, [remove(entry)]);
+    }
+  }
+}
+
+function toolFault(toolId: string, { manifest }: Harness, servers: string[]): string | undefined {
+  const { source, tool } = splitToolId(toolId);
+  if (tool === '') return 'Write it as <server>.<tool> or <server>.*';
+  if (source !== BUILTIN) {
+    return servers.includes(source) ? undefined : `There is no MCP server '${source}'.`;
+  }
+  const builtins = builtinToolNames(manifest);
+  if (tool === '*' || builtins.includes(tool)) return undefined;
+  return `There is no built-in tool '${tool}'. There are: ${builtins.join(', ')}.`;
+}

@@ -1,0 +1,126 @@
+import { expect } from 'expect';
+import { SUMMARY_PROMPT } from '../../runs/compaction.ts';
+import { APPROVE, type FinishedRun } from '../rig/api.ts';
+import {
+  call,
+  calls,
+  historyOf,
+  type ModelRequest,
+  type Reply,
+  say,
+  systemPromptOf,
+} from '../rig/script.ts';
+import { type Scenario, scenario } from '../scenario.ts';
+
+export const SUMMARY = 'THE SUMMARY';
+export const SMALL_WINDOW = { contextWindow: 20_000 };
+
+/** A little over a quarter of the small window. */
+export const LONG_TEXT = 'x '.repeat(11_000);
+
+const OVERFLOW = { status: 400, body: { error: { code: 'context_length_exceeded' } } };
+
+export const asksForSummary = (request: ModelRequest) => request.tools === undefined;
+export const holdsSummary = (request: ModelRequest) => historyOf(request)[0]?.includes(SUMMARY);
+
+/** A script for the steps alone. Any request for a summary gets `SUMMARY`. */
+export function summarising(step: (request: ModelRequest) => Reply, longest = Infinity) {
+  return (request: ModelRequest): Reply => {
+    if (JSON.stringify(request.messages).length > longest) return OVERFLOW;
+    return asksForSummary(request) ? say(SUMMARY) : step(request);
+  };
+}
+
+export const CONTEXT: Scenario[] = [
+  scenario(
+    'a history is summarised before it fills the window, once and out of sight',
+    ['context.compaction'],
+    async (rig) => {
+      const engine = await rig.start(
+        summarising((request) => say(holdsSummary(request) ? 'Short' : LONG_TEXT)),
+        SMALL_WINDOW,
+      );
+      const summaries = () => engine.model.requests.filter(asksForSummary);
+      const runs: FinishedRun[] = [await engine.turn('one'), await engine.turn('two')];
+      expect(summaries()).toHaveLength(0);
+      for (const message of ['three', 'four', 'five']) runs.push(await engine.turn(message));
+      await engine.restart();
+      runs.push(await engine.turn('six'));
+
+      expect(summaries()).toHaveLength(1);
+      expect(historyOf(summaries()[0]).join()).toContain('one');
+      for (const { end, text } of runs) {
+        expect(end).toBe('run.completed');
+        expect(text).not.toContain(SUMMARY);
+      }
+      const history = historyOf(engine.model.requests.at(-1));
+      expect(history[0]).toContain(SUMMARY);
+      expect(history).not.toContain('user: one');
+      expect(history.slice(-3)).toEqual(['user: five', 'assistant: Short', 'user: six']);
+
+      const byEngine = systemPromptOf(summaries()[0]) === SUMMARY_PROMPT;
+      rig.observe('context.compaction', byEngine ? 'emulated' : 'native');
+    },
+  ),
+
+  scenario(
+    'a summary made in the middle of a turn outlives a pause and a restart',
+    ['context.compaction', 'tools.broker', 'human_input.resume'],
+    async (rig) => {
+      let steps = 0;
+      const engine = await rig.start(
+        summarising((request) => {
+          if (historyOf(request).at(-1) === 'tool: Closed issue 1') return say('Done');
+          if (holdsSummary(request)) return calls(call('tracker_close_issue', { id: 1 }));
+          return { text: [LONG_TEXT], ...calls(call('tracker_get_issue', { id: ++steps })) };
+        }),
+        SMALL_WINDOW,
+      );
+      const paused = await engine.turn('Go');
+      const before = historyOf(engine.model.requests.at(-1));
+      await engine.restart();
+
+      expect((await engine.resume(paused, APPROVE)).text).toBe('Done');
+      expect(steps).toBeLessThan(6);
+      expect(engine.tracker.calls).toHaveLength(steps + 1);
+      expect(historyOf(engine.model.requests.at(-1))).toEqual([
+        ...before,
+        'assistant: tracker_close_issue({"id":1})',
+        'tool: Closed issue 1',
+      ]);
+    },
+  ),
+
+  scenario(
+    'a model that reports an overflow gets a summarised history',
+    ['context.compaction'],
+    async (rig) => {
+      const engine = await rig.start(summarising(() => say('x '.repeat(30_000)), 50_000));
+      await engine.turn('one');
+
+      expect((await engine.turn('two')).end).toBe('run.completed');
+      expect(historyOf(engine.model.requests.at(-1))).toEqual([
+        expect.stringContaining(SUMMARY),
+        'user: two',
+      ]);
+    },
+  ),
+
+  ...[25_000, 150_000].map((length) =>
+    scenario(
+      `a message of ${length} characters does not end a conversation with a small model`,
+      ['context.compaction'],
+      async (rig) => {
+        const engine = await rig.start(summarising(() => say('Ok'), 12_000));
+        expect((await engine.turn('x '.repeat(length / 2))).text).toBe('Ok');
+        expect((await engine.turn('And?')).text).toBe('Ok');
+        expect(historyOf(engine.model.requests.at(-1)).at(-1)).toBe('user: And?');
+      },
+    ),
+  ),
+
+  scenario('a prompt that can never fit is reported as that', ['stream.text'], async (rig) => {
+    const engine = await rig.start(summarising(() => say('Ok'), 50));
+    expect((await engine.turn('Hi')).data.code).toBe('context_overflow');
+  }),
+];

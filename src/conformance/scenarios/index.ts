@@ -1,0 +1,10 @@
+import type { Scenario } from '../scenario.ts';
+import { APPROVALS } from './approvals.ts';
+import { CONTEXT } from './context.ts';
+import { CRASHES } from './crashes.ts';
+import { FILES } from './files.ts';
+import { MODELS } from './models.ts';
+import { TURNS } from './turns.ts';
+
+/** Raise `KIT_VERSION` with any change that a certified harness could fail. */
+export const SCENARIOS: Scenario[] = [TURNS, MODELS, APPROVALS, FILES, CONTEXT, CRASHES].flat();

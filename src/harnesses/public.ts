@@ -1,0 +1,12 @@
+// All that an adapter from outside needs, as `harness-engine/adapter`. See docs/adapters.md.
+export type { AskEngine, HarnessAdapter, HarnessSession } from '../contract/adapter.ts';
+export type {
+  AssistantMessage,
+  Message,
+  Recorded,
+  ToolCall,
+  ToolMessage,
+  ToolSpec,
+} from '../contract/messages.ts';
+export type { ModelHints, Turn } from '../contract/worker-protocol.ts';
+export { Dialogue, type OwnTool } from './dialogue.ts';

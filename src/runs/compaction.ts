@@ -1,0 +1,62 @@
+import { hasCode } from '../contract/errors.ts';
+import { LIMITS } from '../contract/limits.ts';
+import { estimateTokens, type Message, transcribe } from '../contract/messages.ts';
+import type { RunContext } from './run-context.ts';
+
+// The engine's own summaries: for a harness that has none, and for one whose own did not free enough.
+
+export const SUMMARY_PROMPT =
+  'You summarise the start of a conversation for an assistant that will carry it on and cannot see it.';
+
+const INSTRUCTION =
+  'Summarise the conversation above. Keep what the user wants, what has been done and decided, the names, numbers and paths that still matter, and what is left to do.';
+
+const NEARLY_FULL = 0.85;
+
+/** Less than this is not worth a summary, which might be longer. */
+const SHORTEST_CHARS = 2000;
+
+/** The next step should wait for a summary that the harness will not make itself. */
+export function needsSummary({ agent, model, binding }: RunContext): boolean {
+  if (agent.harness.capabilities['context.compaction']?.level !== 'emulated') return false;
+  const { transcript } = binding.state;
+  const { compaction, messages, countedTokens } = transcript;
+  const kept = messages.slice(compaction?.cutoff ?? 0);
+  const estimate = estimateTokens(kept, agent.systemPrompt, compaction?.summary ?? '');
+  const isNearlyFull = Math.max(estimate, countedTokens) > model.contextWindow * NEARLY_FULL;
+  return isNearlyFull && (findCut(kept) ?? Infinity) < messages.length;
+}
+
+/** Puts a summary in place of the oldest messages, and says whether there were any to replace. */
+export async function summarise(context: RunContext): Promise<boolean> {
+  const { services, binding, run, model, files, stop } = context;
+  const { compaction, messages } = binding.state.transcript;
+  const start = compaction?.cutoff ?? 0;
+  const cutoff = findCut(messages.slice(start));
+  if (cutoff === undefined) return false;
+
+  const text = transcribe(messages.slice(start, cutoff));
+  const request = [[compaction?.summary, text].filter(Boolean).join('\n\n'), INSTRUCTION].map(
+    (part): Message => ({ role: 'user', text: part }),
+  );
+  const gist = await services.gateway.generateText(model, SUMMARY_PROMPT, request, stop.signal);
+  if (gist.trim() === '') return false;
+
+  const path = `/conversation_history/before-${cutoff}.md`;
+  const saved = await files.write(path, text.slice(0, LIMITS.fileChars)).then(
+    () => ` Its latest part is saved at ${path}.`,
+    (error: unknown) => (hasCode(error, 'file_refused') ? '' : Promise.reject(error)),
+  );
+  const summary = `This is a summary of the conversation so far.${saved}\n\n${gist}`;
+  binding.commit(run.id, [{ type: 'compacted', compaction: { summary, cutoff } }]);
+  return true;
+}
+
+/** Keeps the current turn if that frees enough, else its latest step, else nothing. */
+function findCut(kept: (Message & { index: number })[]): number | undefined {
+  const latestOf = (role: Message['role']) => kept.findLast((message) => message.role === role);
+  const end = (kept.at(-1)?.index ?? 0) + 1;
+  return [latestOf('user')?.index ?? 0, latestOf('assistant')?.index ?? 0, end].find(
+    (cutoff) => transcribe(kept.filter(({ index }) => index < cutoff)).length >= SHORTEST_CHARS,
+  );
+}

@@ -1,0 +1,3 @@
+import { testConformance } from '../support/kit.ts';
+
+testConformance('claude_agent_sdk');
