@@ -87,6 +87,21 @@ describe.each(STORES)('$name', ({ open }) => {
     expect(await log.findBindings('other', 'c')).toEqual([]);
   });
 
+  test("a resource's record is its owner's alone, and can be replaced and removed", async () => {
+    const { resources } = openStore();
+    const [mine, other] = ['a', 'b'].map((harnessId) => ({ harnessId, agentId: 'agent' }));
+    await resources.write(mine, { state: 1 });
+    await resources.write(mine, { state: 2 });
+    await resources.write(other, {});
+    await resources.write(other, undefined);
+
+    expect(await resources.listOwners()).toEqual([mine]);
+    expect([await resources.read(mine), await resources.read(other)]).toEqual([
+      { state: 2 },
+      undefined,
+    ]);
+  });
+
   test('no event is readable before it is stored, and waiting deltas are merged', async () => {
     const { binding, run } = await startedRun(openStore().log());
     binding.commit('r', [], [delta('a')]);

@@ -1,12 +1,13 @@
-import { findPackageJSON } from 'node:module';
 import { readFileSync } from 'node:fs';
-import { z } from 'zod';
+import { findPackageJSON } from 'node:module';
+import type { z } from 'zod';
 import { DEFAULT_PROFILE } from '../contract/blueprint.ts';
 import type { Capability } from '../contract/capabilities.ts';
 import type { HarnessDescriptor, Obstacle } from '../contract/descriptor.ts';
 import type { JsonObject } from '../contract/json.ts';
 import type { Manifest } from '../contract/manifest.ts';
-import manifestOfEngine from '../../package.json' with { type: 'json' };
+import { toZod } from '../contract/option-schema.ts';
+import { OPTIONAL_PACKAGES } from '../contract/product.ts';
 import { capabilitiesOf } from './capabilities.ts';
 import { isCertified, type Subject, subjectOf } from './certificates.ts';
 
@@ -82,7 +83,7 @@ export function resolveHarness(
     mode,
     profiles,
     capabilities: capabilitiesOf(manifest, mode === 'provider_managed'),
-    options: z.fromJSONSchema(manifest.options_schema as JsonObject) as z.ZodType<JsonObject>,
+    options: toZod(manifest.options_schema),
     subject,
     certification:
       switches.certification ?? (isCertified(subject, dataDir) ? 'certified' : 'experimental'),
@@ -110,10 +111,11 @@ function switchedOff({ id }: Manifest, { enabled, certification }: Switches): Ob
 }
 
 function missingPackages({ sdk }: Subject): Obstacle | undefined {
-  const pinned: Record<string, string> = manifestOfEngine.peerDependencies;
   const missing = Object.keys(sdk)
     .filter((name) => sdk[name] === null)
-    .map((name) => (Object.hasOwn(pinned, name) ? `${name}@${pinned[name]}` : name));
+    .map((name) =>
+      Object.hasOwn(OPTIONAL_PACKAGES, name) ? `${name}@${OPTIONAL_PACKAGES[name]}` : name,
+    );
   if (missing.length === 0) return undefined;
   const message = `Its SDK is not installed. Add it with: npm install ${missing.join(' ')}`;
   return { status: 'dependency_missing', message };

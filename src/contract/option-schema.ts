@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { isJsonObject } from './json.ts';
+import { isJsonObject, type JsonObject } from './json.ts';
 
 const DEEPEST = 4;
 const MOST_ENTRIES = 64;
@@ -9,6 +9,7 @@ export interface OptionSchema {
   type: 'object' | 'array' | 'string' | 'integer' | 'number' | 'boolean';
   properties?: Record<string, OptionSchema>;
   items?: OptionSchema;
+  default?: unknown;
 }
 
 const labels = {
@@ -60,7 +61,22 @@ function valueAt(depth: number): z.ZodType<OptionSchema> {
   return z.discriminatedUnion('type', [text, number, flag, list, mappingOf(child)]);
 }
 
-export const optionsSchemaSchema = mappingOf(valueAt(1));
+export const optionsSchemaSchema = mappingOf(valueAt(1)).refine(
+  defaultsFit,
+  'a default does not fit its schema',
+);
+
+export function toZod<Value>(schema: OptionSchema): z.ZodType<Value> {
+  return z.fromJSONSchema({ ...schema } as JsonObject) as z.ZodType<Value>;
+}
+
+function defaultsFit(schema: OptionSchema): boolean {
+  const children = [
+    ...Object.values(schema.properties ?? {}),
+    ...(schema.items ? [schema.items] : []),
+  ];
+  return toZod(schema).optional().safeParse(schema.default).success && children.every(defaultsFit);
+}
 
 /** Gives options that were read as text, as YAML's are, the types that the schema asks for. */
 export function typedOptions(value: unknown, schema: OptionSchema | undefined): unknown {

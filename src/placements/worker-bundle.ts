@@ -4,7 +4,7 @@ import { existsSync, globSync, readFileSync, renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
-import manifest from '../../package.json' with { type: 'json' };
+import { OPTIONAL_PACKAGES } from '../contract/product.ts';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 const CACHE = join(ROOT, 'node_modules/.cache/harness-engine');
@@ -36,7 +36,7 @@ async function build(folder: string): Promise<void> {
     '--entryFileNames=[name].mjs',
     '--chunkFileNames=[name]-[hash].mjs',
     // A peer dependency may be missing, and finds its own files by where it is installed.
-    `--external=${Object.keys(manifest.peerDependencies).join(',')}`,
+    `--external=${Object.keys(OPTIONAL_PACKAGES).join(',')}`,
     `--dir=${staging}`,
   ];
   try {

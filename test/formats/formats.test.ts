@@ -4,14 +4,20 @@ import { DatabaseSync } from 'node:sqlite';
 import { expect, test } from 'vitest';
 import { APPROVE } from '../../src/conformance/rig/api.ts';
 import { call, calls, historyOf, say } from '../../src/conformance/rig/script.ts';
+import { openSqliteStore } from '../../src/store/sqlite/sqlite-store.ts';
 import { temporaryFolder } from '../support/cleanup.ts';
 import { startEngine } from '../support/engine.ts';
 
-test('data in format 1 opens whole: events, an approval, files, a saved agent and a cut-off run', async () => {
+function restore(file) {
   const dataDir = temporaryFolder();
   const db = new DatabaseSync(join(dataDir, 'engine.db'));
-  db.exec(readFileSync(join(import.meta.dirname, 'sqlite-1.sql'), 'utf8'));
+  db.exec(readFileSync(join(import.meta.dirname, file), 'utf8'));
   db.close();
+  return dataDir;
+}
+
+test('data in format 1 opens whole: events, an approval, files, a saved agent and a cut-off run', async () => {
+  const dataDir = restore('sqlite-1.sql');
   const engine = await startEngine({
     dataDir,
     script: [say('Whole'), calls(call('read_file', { file_path: '/a.md' })), say('Done')],
@@ -30,5 +36,31 @@ test('data in format 1 opens whole: events, an approval, files, a saved agent an
     'user: Close it',
     'assistant: tracker_close_issue({"id":7})',
     'tool: Closed issue 7',
+  ]);
+});
+
+test("data in format 2 opens whole: a conversation's options, a fallback and what an agent owns", async () => {
+  const dataDir = restore('sqlite-2.sql');
+  const store = openSqliteStore(join(dataDir, 'engine.db'));
+  expect(await store.resources.read({ harnessId: 'agentcore', agentId: 'saved' })).toMatchObject([
+    { region: 'us-east-1', arn: expect.stringContaining(':harness/he_saved_') },
+  ]);
+  await store.close();
+
+  const engine = await startEngine({
+    dataDir,
+    moreAgents: [{ id: 'other', execution_harness_id: 'strands' }],
+    script: [say('Ok'), calls(call('tracker_get_issue', { id: 1 }))],
+  });
+  expect((await engine.turn('Still?', { agent_id: 'other' })).of('run.started')).toMatchObject([
+    { harness_id: 'dynamic_agents', fallback_from: 'strands' },
+  ]);
+  expect((await engine.turn('Look')).data.message).toContain(
+    "limit in the agent's harness options",
+  );
+  expect(historyOf(engine.model.requests[1])).toEqual([
+    'user: Hi',
+    'assistant: Hello',
+    'user: Look',
   ]);
 });

@@ -20,14 +20,14 @@ async function startIssuer() {
   const server = await untilTestEnds(
     listen((request, response) => {
       response.end(
-        JSON.stringify(request.url === '/keys' ? { keys } : { jwks_uri: `${engine.url()}/keys` }),
+        JSON.stringify(request.url === '/keys' ? { keys } : { jwks_uri: `${server.url}/keys` }),
       );
     }),
   );
   async function bearer(sub, claims, key = privateKey) {
     const payload = {
       sub,
-      iss: engine.url(),
+      iss: server.url,
       aud: 'harness-engine',
       exp: Date.now() / 1000 + 60,
       ...claims,

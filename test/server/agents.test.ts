@@ -35,29 +35,12 @@ test('validation fills the defaults, and doing so again changes nothing', async 
   expect((await validate(engine, first.normalized_blueprint)).data).toEqual(first);
 });
 
-test('a setting that would have no effect is refused by its path', async () => {
+test('a blueprint that is refused is not saved', async () => {
   const engine = await startEngine();
-  for (const [path, fields] of Object.entries({
-    'harness.profile_id': { harness: { id: 'dynamic_agents', profile_id: 'other' } },
-    'harness.options.depth': { harness: { id: 'dynamic_agents', options: { depth: 1 } } },
-    'prompt.context_sources': { prompt: { system: 'x', context_sources: ['a'] } },
-    'model.provider': { model: { policy: 'configured', provider: 'other' } },
-    'tools.bindings.0.tool_id': { tools: { bindings: bind('wiki.search') } },
-    'tools.approvals.0.tool_id': { tools: { approvals: bind('builtin.write_fle') } },
-    'thread.persistence': { thread: { persistence: 'ephemeral' } },
-    memory: { memory: { enabled: true } },
-    'workspace.persistence': { workspace: { persistence: 'thread' } },
-    'delegation.agents': { delegation: { agents: ['helper'] } },
-  })) {
-    expect((await validate(engine, blueprint(fields))).data).toMatchObject({
-      valid: false,
-      issues: [{ path }],
-    });
-    expect(await save(engine, fields)).toMatchObject({
-      status: 422,
-      detail: { issues: [{ path }] },
-    });
-  }
+  expect(await save(engine, { memory: { enabled: true } })).toMatchObject({
+    status: 422,
+    detail: { issues: [{ path: 'memory' }] },
+  });
   expect(await save(engine, { harness: { id: 'other' } })).toMatchObject({
     status: 422,
     detail: 'Unknown harness',

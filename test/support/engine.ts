@@ -34,6 +34,13 @@ export async function startKillable(settings) {
 export const runCommand = (...args) => command.runCommand(testStack(), ...args);
 export const runServer = (...args) => command.runServer(testStack(), ...args);
 
-export async function workersOf({ request }, harness = 'dynamic_agents') {
-  return (await request('GET', `/harnesses/${harness}/health`)).data.workers;
+export async function healthOf({ request }, harness) {
+  return (await request('GET', `/harnesses/${harness}/health`)).data;
+}
+
+export const workersOf = async (api, harness = 'dynamic_agents') =>
+  (await healthOf(api, harness)).workers;
+
+export async function catalogEntry({ request }, harness) {
+  return (await request('GET', '/harnesses')).data.harnesses.find(({ id }) => id === harness);
 }

@@ -2,11 +2,10 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { loadConfig } from '../../src/config/config.ts';
 import { checksFor, missingCapabilities, targetsFor } from '../../src/conformance/kit.ts';
-
-export const EXAMPLE_ADAPTER = join(import.meta.dirname, '../../examples/adapter');
+import { EXAMPLE_ADAPTER } from './adapters.ts';
 
 /** The built-in harnesses and the example from outside. */
-export const { harnesses: HARNESSES } = loadConfig(join(EXAMPLE_ADAPTER, 'harness-engine.yaml'), {
+const { harnesses: HARNESSES } = loadConfig(join(EXAMPLE_ADAPTER, 'harness-engine.yaml'), {
   env: {},
   providers: [],
   placement: 'process',

@@ -13,13 +13,14 @@ const COMMAND = join(import.meta.dirname, '../../../bin/harness-engine.js');
 interface CommandOptions {
   env?: Environment;
   cwd?: string;
+  command?: string;
   node?: [string, ...string[]];
 }
 
 /** The real command in its own process, with none of this machine's variables. */
 export function runCommand(stack: AsyncDisposableStack, args: string[], options: CommandOptions) {
   const { env, cwd, node: [program, ...flags] = [process.execPath] } = options;
-  const child = spawn(program, [...flags, COMMAND, ...args], {
+  const child = spawn(program, [...flags, options.command ?? COMMAND, ...args], {
     cwd,
     env: { PATH: dirname(process.execPath), AWS_EC2_METADATA_DISABLED: 'true', ...env },
   });

@@ -26,6 +26,7 @@ export interface Target {
 /** Each is laid over its part of the config file. */
 export interface ConfigChanges {
   agent?: object;
+  moreAgents?: object[];
   server?: object;
   limits?: object;
   harnesses?: object;
@@ -58,7 +59,8 @@ export async function prepareWorld(stack: AsyncDisposableStack, target: Target, 
   );
   const configFile = join(folder, 'config.yaml');
 
-  function writeConfig({ agent, server, limits, harnesses, config }: ConfigChanges): void {
+  function writeConfig(changes: ConfigChanges): void {
+    const { agent, moreAgents = [], server, limits, harnesses, config } = changes;
     const helper = {
       id: 'helper',
       system_prompt: 'You help with the issue tracker.',
@@ -75,7 +77,7 @@ export async function prepareWorld(stack: AsyncDisposableStack, target: Target, 
         { id: 'tracker', transport: 'http', endpoint: `${tracker.url}/mcp`, ...server },
       ],
       harnesses: { ...(harness && { [harness]: section }), ...harnesses },
-      agents: [helper],
+      agents: [helper, ...moreAgents],
       limits: { warm_workers: 0, model_retries: 0, ...limits },
       ...config,
     };
