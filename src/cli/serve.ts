@@ -13,7 +13,8 @@ import { Provisioner } from '../agents/provisioner.ts';
 import { reviewAgents } from '../agents/review.ts';
 import { createApp } from '../api/app.ts';
 import { createAuthenticator } from '../auth/authenticator.ts';
-import { type Config, type ConfigContext, loadConfig, watchConfig } from '../config/config.ts';
+import { type Config, type ConfigContext, loadConfig } from '../config/config.ts';
+import { stampOf, watch } from '../config/watch.ts';
 import { messageOf } from '../contract/errors.ts';
 import type { Environment } from '../contract/model.ts';
 import { ModelGateway } from '../models/gateway.ts';
@@ -61,6 +62,8 @@ export async function serve(options: ServeOptions) {
   // Only the examples fall back on the script. Anyone's own agent must fail rather than pretend.
   const defaultProvider =
     pickDefaultProvider(providers, env) ?? (usingExamples ? DEMO_PROVIDER : undefined);
+  const watched = [configFile, resultsFolder(options.dataDir)];
+  const stamp = await stampOf(watched);
   let config = loadConfig(configFile, context);
 
   const scratchRoot = resolve(options.dataDir, 'scratch');
@@ -142,12 +145,11 @@ export async function serve(options: ServeOptions) {
 
   await apply(config);
   await runs.recover();
-  const watchers = [configFile, resultsFolder(options.dataDir)].map((path) =>
-    watchConfig(path, () => void reload()),
-  );
+  const closing = new AbortController();
+  void watch(watched, stamp, reload, closing.signal);
 
   async function close(graceMs = SHUTDOWN_GRACE_MS): Promise<void> {
-    for (const stopWatching of watchers) stopWatching();
+    closing.abort();
     server.close();
     await runs.close(graceMs);
     server.closeAllConnections();

@@ -1,4 +1,4 @@
-import { readFileSync, type Stats, statSync, unwatchFile, watchFile } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import type { Deployment, PlacementKind } from '../agents/harness.ts';
 import { findIssues } from '../agents/issues.ts';
@@ -33,8 +33,6 @@ export interface Config {
   limits: ConfigDocument['limits'];
   warnings: string[];
 }
-
-const POLL_MS = 250;
 
 /** Throws a `ConfigError` that lists every mistake. */
 export function loadConfig(file: string, context: ConfigContext): Config {
@@ -80,25 +78,6 @@ export function loadConfig(file: string, context: ConfigContext): Config {
     contextWindows: new Map(windows),
     limits: document.limits,
     warnings: source.warnings,
-  };
-}
-
-/**
- * Calls back once the file has changed and then been still for a moment, so that a save in progress
- * is not read. Polling also sees editors that rename, and mounts that swap a link.
- */
-export function watchConfig(file: string, onChange: () => void): () => void {
-  let settling: NodeJS.Timeout | undefined;
-  const listener = (now: Stats, before: Stats) => {
-    // Node also reports, once, that a path does not exist.
-    if (now.ino === 0 && before.ino === 0) return;
-    clearTimeout(settling);
-    settling = setTimeout(onChange, POLL_MS * 1.5).unref();
-  };
-  watchFile(file, { interval: POLL_MS, persistent: false }, listener);
-  return () => {
-    clearTimeout(settling);
-    unwatchFile(file, listener);
   };
 }
 
