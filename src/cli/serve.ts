@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { mkdirSync, rmSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { createServer, type Server } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
 import { totalmem } from 'node:os';
@@ -22,6 +22,7 @@ import { createProviders, DEMO_PROVIDER, pickDefaultProvider } from '../models/p
 import { inProcessPlacement } from '../placements/in-process.ts';
 import type { Placement } from '../placements/placement.ts';
 import { processPlacement } from '../placements/process.ts';
+import { sweepScratch } from '../placements/scratch.ts';
 import { bundleWorker } from '../placements/worker-bundle.ts';
 import type { PoolSettings } from '../placements/worker-pool.ts';
 import { Runs } from '../runs/runs.ts';
@@ -76,8 +77,8 @@ export async function serve(options: ServeOptions) {
   }
   await preparePlacements(config);
   const store = openSqliteStore(join(options.dataDir, 'engine.db'));
-  // The store is locked to this server, so these are no other's workers' files.
-  rmSync(scratchRoot, { recursive: true, force: true });
+  // The store is locked to this server, so no other server's workers are using it.
+  sweepScratch(scratchRoot);
   const catalog = new Catalog();
   const broker = new ToolBroker(log);
   const gateway = new ModelGateway({

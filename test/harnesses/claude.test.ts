@@ -96,7 +96,7 @@ test.runIf(process.platform === 'linux')(
     );
     await engine.crashAndRestart();
     await expect.poll(() => stillRunning([program])).toEqual([]);
-    expect(existsSync(join(engine.dataDir, 'scratch'))).toBe(false);
+    expect(readdirSync(join(engine.dataDir, 'scratch'))).toEqual([]);
   },
 );
 
