@@ -44,7 +44,9 @@ export function readOutsideAdapter(id: string, file: string): HarnessDescriptor 
 function parse<Schema extends z.ZodType>(schema: Schema, data: unknown): z.output<Schema> {
   const parsed = schema.safeParse(data);
   if (parsed.success) return parsed.data;
-  const faults = parsed.error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`);
+  const faults = parsed.error.issues.map(({ path, message }) =>
+    [path.join('.'), message].filter(Boolean).join(': '),
+  );
   throw new Error(faults.slice(0, 5).join('; '));
 }
 
