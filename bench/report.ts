@@ -1,8 +1,5 @@
-import { readFileSync } from 'node:fs';
-import { availableParallelism, cpus } from 'node:os';
-import { join } from 'node:path';
+import { formatSetup, markdownTable } from './markdown.ts';
 import type { SystemResult } from './measure/measure-system.ts';
-import type { System } from './systems/system.ts';
 
 /** A figure for which less is better. */
 interface Column {
@@ -60,30 +57,12 @@ function formatTable(
   columns: Column[],
   formatCell: (result: SystemResult, column: Column) => string,
 ): string {
-  const rows = [
-    ['System', ...columns.map(({ title }) => title)],
-    ['---', ...columns.map(() => '---:')],
-    ...results.map((result) => [
+  return markdownTable(
+    ['System'],
+    columns.map(({ title }) => title),
+    results.map((result) => [
       `\`${result.system.name}\``,
       ...columns.map((column) => formatCell(result, column)),
     ]),
-  ];
-  return rows.map((cells) => `| ${cells.join(' | ')} |`).join('\n');
-}
-
-function formatSetup(systems: System[]): string {
-  const cpuModel = cpus()[0]?.model ?? 'unknown CPU';
-  const lines = [
-    `Node ${process.versions.node}, ${cpuModel}, ${availableParallelism()} cores`,
-    ...systems.map(({ name, packageDirs }) => {
-      return `\`${name}\`: ${packageDirs.map(nameAndVersion).join(', ')}`;
-    }),
-  ];
-  return lines.map((line) => `- ${line}`).join('\n');
-}
-
-function nameAndVersion(packageDir: string): string {
-  const manifest = readFileSync(join(import.meta.dirname, packageDir, 'package.json'), 'utf8');
-  const { name, version } = JSON.parse(manifest) as { name: string; version: string };
-  return `${name} ${version}`;
+  );
 }

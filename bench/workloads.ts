@@ -64,7 +64,7 @@ function atOnce<T>(count: number, task: () => Promise<T>): Promise<T[]> {
   return Promise.all(Array.from({ length: count }, task));
 }
 
-async function inSequence<T>(count: number, task: () => Promise<T>): Promise<T[]> {
+export async function inSequence<T>(count: number, task: () => Promise<T>): Promise<T[]> {
   const results: T[] = [];
   while (results.length < count) {
     results.push(await task());

@@ -1,8 +1,16 @@
-import { Conversation } from '../conversation.ts';
-import { startServer } from '../start-server.ts';
 import type { LaunchOptions, System } from '../systems/system.ts';
-import { type Target, warmUp, type Workload } from '../workloads.ts';
-import { TreeMonitor } from './tree-monitor.ts';
+import { warmUp, type Workload } from '../workloads.ts';
+import { firstTokenP50Ms } from './first-token.ts';
+import type { Quiet } from './tree-monitor.ts';
+import { withSystem } from './with-system.ts';
+
+const QUIET: Quiet = {
+  // Outlasts the longest known timer for deferred work: LangGraph saves 3 s after its last change.
+  deferredWorkMs: 3000,
+  windowMs: 1000,
+  // Not zero, because an idle server may poll: LangGraph's workers take some 30 ms a second.
+  cpuMs: 80,
+};
 
 export interface WorkloadResult {
   cpuMsPerTurn: number;
@@ -16,21 +24,12 @@ export interface SystemResult {
 }
 
 /** Starts a system, warms it up, runs the workloads in order and stops it. */
-export async function measureSystem(
+export function measureSystem(
   system: System,
   workloads: Workload[],
   options: LaunchOptions,
 ): Promise<SystemResult> {
-  console.error(`${system.name}: starting`);
-  await using server = await startServer((site) => system.command(site, options));
-  using monitor = new TreeMonitor(server.pid);
-
-  const target: Target = {
-    newConversation: () => new Conversation(system, server.url),
-    startsProcessPerConversation: system.startsProcessPerConversation ?? false,
-  };
-
-  try {
+  return withSystem(system, options, QUIET, async (target, monitor) => {
     await warmUp(target);
 
     const results = new Map<string, WorkloadResult>();
@@ -41,16 +40,9 @@ export async function measureSystem(
 
       results.set(workload.name, {
         cpuMsPerTurn: cpuMs / turns.length,
-        firstTokenP50Ms: median(turns.map((turn) => turn.firstTokenMs)),
+        firstTokenP50Ms: firstTokenP50Ms(turns),
       });
     }
     return { system, workloads: results, peakResidentBytes: monitor.peakResidentBytes };
-  } catch (cause) {
-    throw new Error(`${system.name} failed. Its log ends:\n${server.logTail()}`, { cause });
-  }
-}
-
-function median(values: number[]): number {
-  const sorted = values.toSorted((a, b) => a - b);
-  return sorted[Math.floor(sorted.length / 2)] ?? Number.NaN;
+  });
 }

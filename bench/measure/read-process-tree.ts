@@ -41,12 +41,15 @@ export function readProcessTree(rootPid: number): ProcessStat[] {
   return processes.filter(({ pid }) => pid === rootPid).flatMap(withDescendants);
 }
 
+/** The proportional set size (PSS); 0 if the process is gone. */
+export function readProportionalBytes(pid: number): number {
+  const kilobytes = /^Pss:\s+(\d+) kB$/m.exec(readProcFile(pid, 'smaps_rollup') ?? '')?.[1];
+  return Number(kilobytes ?? 0) * 1024;
+}
+
 function readStat(pid: number): ProcessStat | undefined {
-  let line: string;
-  try {
-    line = readFileSync(`/proc/${pid}/stat`, 'utf8');
-  } catch {
-    // It exited after the folder was listed.
+  const line = readProcFile(pid, 'stat');
+  if (line === undefined) {
     return undefined;
   }
 
@@ -62,6 +65,15 @@ function readStat(pid: number): ProcessStat | undefined {
     reapedCpuMs: (field('cutime') + field('cstime')) * MS_PER_TICK,
     residentBytes: field('rss') * BYTES_PER_PAGE,
   };
+}
+
+function readProcFile(pid: number, name: string): string | undefined {
+  try {
+    return readFileSync(`/proc/${pid}/${name}`, 'utf8');
+  } catch {
+    // It exited after the folder was listed.
+    return undefined;
+  }
 }
 
 function systemConstant(name: string): number {

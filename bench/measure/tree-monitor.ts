@@ -1,14 +1,18 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { readProcessTree } from './read-process-tree.ts';
+import { readProcessTree, readProportionalBytes } from './read-process-tree.ts';
 
 const SAMPLE_INTERVAL_MS = 200;
 
-// Outlasts the longest known timer for deferred work: LangGraph saves 3 s after its last change.
-const DEFERRED_WORK_MS = 3000;
-const QUIET_WINDOW_MS = 1000;
-// Not zero, because an idle server may poll: LangGraph's workers take some 30 ms a second.
-const QUIET_CPU_MS = 80;
-const MAX_WINDOWS = 60;
+const QUIET_TIMEOUT_MS = 60_000;
+
+/** When a tree counts as having finished its work. */
+export interface Quiet {
+  /** Waited first, for work that a timer will start. */
+  deferredWorkMs: number;
+  windowMs: number;
+  /** The most CPU that a quiet tree uses in one window. */
+  cpuMs: number;
+}
 
 /**
  * Two counts of a tree's CPU, each of which can only fall short. The kernel's loses a process that
@@ -23,11 +27,13 @@ interface CpuReading {
 /** Watches the CPU and memory of a process and its descendants. */
 export class TreeMonitor implements Disposable {
   readonly #rootPid: number;
+  readonly #quiet: Quiet;
   readonly #lastSeenCpuMs = new Map<string, number>();
   readonly #sampler = setInterval(() => this.#sample(), SAMPLE_INTERVAL_MS);
   #peakResidentBytes = 0;
 
-  constructor(rootPid: number) {
+  constructor(rootPid: number, quiet: Quiet) {
+    this.#quiet = quiet;
     this.#rootPid = rootPid;
   }
 
@@ -44,17 +50,27 @@ export class TreeMonitor implements Disposable {
     return { result, cpuMs: cpuMsBetween(before, after) };
   }
 
+  /** The memory of the tree now. A page that processes share is split between them. */
+  readProportionalBytes(): number {
+    return sum(readProcessTree(this.#rootPid).map(({ pid }) => readProportionalBytes(pid)));
+  }
+
+  async untilQuiet(): Promise<void> {
+    await this.#readWhenQuiet();
+  }
+
   [Symbol.dispose](): void {
     clearInterval(this.#sampler);
   }
 
   async #readWhenQuiet(): Promise<CpuReading> {
-    await sleep(DEFERRED_WORK_MS);
-    for (let window = 0; window < MAX_WINDOWS; window += 1) {
+    const { deferredWorkMs, windowMs, cpuMs } = this.#quiet;
+    await sleep(deferredWorkMs);
+    for (let waitedMs = 0; waitedMs < QUIET_TIMEOUT_MS; waitedMs += windowMs) {
       const start = this.#sample();
-      await sleep(QUIET_WINDOW_MS);
+      await sleep(windowMs);
       const end = this.#sample();
-      if (cpuMsBetween(start, end) <= QUIET_CPU_MS) {
+      if (cpuMsBetween(start, end) <= cpuMs) {
         return end;
       }
     }

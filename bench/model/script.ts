@@ -8,6 +8,8 @@ export interface Cue {
 }
 
 export const MODEL_ID = 'mock-1';
+// The Claude Agent SDK shapes its requests by the model's name, so it is given a real one.
+export const CLAUDE_MODEL_ID = 'claude-sonnet-4-6';
 export const SYSTEM_PROMPT = 'You are a helpful assistant.';
 
 // The chunks all differ, so one that is lost, repeated or out of order changes the answer.

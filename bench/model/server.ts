@@ -1,24 +1,35 @@
-// Plays an OpenAI chat-completions model. It has a process of its own, so that its CPU is charged
-// to no server and its pacing does not wait for the client.
+// Plays a model, in OpenAI's format or Anthropic's. It has a process of its own, so that its CPU
+// is charged to no server and its pacing does not wait for the client.
 
-import { randomUUID } from 'node:crypto';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
-import { ANSWER_CHUNKS, type Cue, MODEL_ID, readPrompt } from './script.ts';
+import { anthropicStream, type AnswerStream, openAiStream } from './formats.ts';
+import { ANSWER_CHUNKS, type Cue, readPrompt } from './script.ts';
+
+const FORMATS = new Map([
+  ['/v1/chat/completions', openAiStream],
+  ['/v1/messages', anthropicStream],
+]);
 
 const ChatRequest = z.object({
+  model: z.string(),
   stream: z.literal(true),
   messages: z.array(z.object({ role: z.string(), content: z.unknown() })),
 });
 
-async function readCue(request: IncomingMessage): Promise<Cue> {
-  if (request.url !== '/v1/chat/completions') {
+async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
+  const [path = ''] = String(request.url).split('?');
+  const format = FORMATS.get(path);
+  if (!format) {
     throw new Error(`The model does not serve ${request.url}.`);
   }
-  const { messages } = ChatRequest.parse(await json(request));
+  const body = ChatRequest.parse(await json(request));
+  await streamAnswer(response, format(body.model), readCue(body));
+}
 
+function readCue({ messages }: z.output<typeof ChatRequest>): Cue {
   // Content is a string or a list of parts; the JSON of either holds the prompt.
   const prompt = messages.findLast(({ role }) => role === 'user');
   const cue = readPrompt(JSON.stringify(prompt?.content ?? ''));
@@ -33,38 +44,20 @@ async function readCue(request: IncomingMessage): Promise<Cue> {
   return cue;
 }
 
-async function streamAnswer(response: ServerResponse, { chunkDelayMs }: Cue): Promise<void> {
-  const envelope = {
-    id: `chatcmpl-${randomUUID()}`,
-    object: 'chat.completion.chunk',
-    created: Math.floor(Date.now() / 1000),
-    model: MODEL_ID,
-  };
-  const send = (fields: object) => {
-    response.write(`data: ${JSON.stringify({ ...envelope, ...fields })}\n\n`);
-  };
-  const sendDelta = (delta: object, finishReason: 'stop' | null = null) => {
-    send({ choices: [{ index: 0, delta, finish_reason: finishReason }] });
-  };
-
+async function streamAnswer(
+  response: ServerResponse,
+  stream: AnswerStream,
+  { chunkDelayMs }: Cue,
+): Promise<void> {
   response.writeHead(200, { 'content-type': 'text/event-stream' });
-  sendDelta({ role: 'assistant', content: '' });
-  for (const content of ANSWER_CHUNKS) {
-    sendDelta({ content });
+  response.write(stream.opening);
+  for (const text of ANSWER_CHUNKS) {
+    response.write(stream.chunk(text));
     if (chunkDelayMs > 0) {
       await sleep(chunkDelayMs);
     }
   }
-  sendDelta({}, 'stop');
-  send({
-    choices: [],
-    usage: {
-      prompt_tokens: 20,
-      completion_tokens: ANSWER_CHUNKS.length,
-      total_tokens: 20 + ANSWER_CHUNKS.length,
-    },
-  });
-  response.end('data: [DONE]\n\n');
+  response.end(stream.closing);
 }
 
 function refuse(response: ServerResponse, error: unknown): void {
@@ -79,10 +72,7 @@ const server = createServer((request, response) => {
     response.end();
     return;
   }
-  readCue(request).then(
-    (cue) => streamAnswer(response, cue),
-    (error: unknown) => refuse(response, error),
-  );
+  answer(request, response).catch((error: unknown) => refuse(response, error));
 });
 
 // Closing an idle connection could race with its reuse and charge a server for the retry.

@@ -1,17 +1,30 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { MODEL_ID, SYSTEM_PROMPT } from '../model/script.ts';
+import { readChatEvent } from './read-chat-event.ts';
 import type { System } from './system.ts';
 
 const ENTRY_POINT = join(import.meta.dirname, '../../bin/harness-engine.js');
 const TOKEN = 'dummy-token-for-the-benchmark';
-const CONFIG = {
-  agents: [
-    { id: 'bench', system_prompt: SYSTEM_PROMPT, model: { id: MODEL_ID, provider: 'openai' } },
-  ],
-};
 
-export function engine(placement: 'in_process' | 'process'): System {
+export type Placement = 'in_process' | 'process';
+
+/** What to add to the plainest engine, which has one Deep Agents agent on the OpenAI model. */
+export interface EngineSetup {
+  agent?: object;
+  /** Other sections of the config file. */
+  config?: object;
+  env?: Record<string, string>;
+}
+
+export function engine(placement: Placement, setup: EngineSetup = {}): System {
+  const agent = {
+    id: 'bench',
+    system_prompt: SYSTEM_PROMPT,
+    model: { id: MODEL_ID, provider: 'openai' },
+    ...setup.agent,
+  };
+
   return {
     name: placement,
     role: 'engine',
@@ -21,7 +34,7 @@ export function engine(placement: 'in_process' | 'process'): System {
 
     command({ port, folder }, { modelUrl, profileDir }) {
       const configFile = join(folder, 'config.json');
-      writeFileSync(configFile, JSON.stringify(CONFIG));
+      writeFileSync(configFile, JSON.stringify({ agents: [agent], ...setup.config }));
 
       return {
         nodeArgs: [
@@ -37,7 +50,12 @@ export function engine(placement: 'in_process' | 'process'): System {
           '--placement',
           placement,
         ],
-        env: { HARNESS_ENGINE_TOKEN: TOKEN, OPENAI_API_KEY: 'dummy', OPENAI_ENDPOINT: modelUrl },
+        env: {
+          HARNESS_ENGINE_TOKEN: TOKEN,
+          OPENAI_API_KEY: 'dummy',
+          OPENAI_ENDPOINT: modelUrl,
+          ...setup.env,
+        },
         readyPath: '/readyz',
       };
     },
@@ -48,17 +66,6 @@ export function engine(placement: 'in_process' | 'process'): System {
       body: { agent_id: 'bench', conversation_id: conversationId, message },
     }),
 
-    readEvent({ event, data }) {
-      switch (event) {
-        case 'content':
-          return { type: 'text', text: (JSON.parse(data) as { text: string }).text };
-        case 'done':
-          return { type: 'done' };
-        case 'error':
-          throw new Error(`The turn failed: ${data}`);
-        default:
-          return undefined;
-      }
-    },
+    readEvent: readChatEvent,
   };
 }
