@@ -117,8 +117,8 @@ export class Agents {
   /** The model of a harness that calls its own. It waits for any change to the agent. */
   openModel(blueprint: Blueprint, bindingId: string) {
     return this.#changes.run(blueprint.id, async () => {
-      await this.runnable(blueprint.id);
-      return this.#provisioner.openModel(blueprint, bindingId);
+      const current = await this.runnable(blueprint.id);
+      return this.#provisioner.openModel(blueprint, bindingId, current.blueprint);
     });
   }
 

@@ -55,11 +55,14 @@ export class Provisioner {
   }
 
   /** Undefined for a harness whose model the engine calls. */
-  openModel(blueprint: Blueprint, bindingId: string) {
+  openModel(blueprint: Blueprint, bindingId: string, current: Blueprint) {
+    const { id } = blueprint.harness;
+    const latest = current.harness.id === id ? this.#serviceAgent(current) : undefined;
     return attempt(`set up agent '${blueprint.id}'`, async () =>
-      (await this.#client(blueprint.harness.id))?.openModel(
+      (await this.#client(id))?.openModel(
         this.#serviceAgent(blueprint),
         bindingId,
+        latest?.profile ? latest : undefined,
       ),
     );
   }

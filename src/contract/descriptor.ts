@@ -14,6 +14,8 @@ export interface HarnessDescriptor {
   /** The module of an adapter from outside, which only a worker process ever imports. */
   entry?: string;
   manifestFile?: string;
+  /** Each of its sessions starts a process, so memory bounds its workers on every placement. */
+  startsProcess?: true;
   /** What on this machine keeps it from running, apart from a package that is not installed. */
   findObstacle?(): Obstacle | undefined;
   service?: ManagedService;
@@ -60,10 +62,11 @@ export interface ServiceClient<Settings = unknown> {
   provision(agent: ServiceAgent<Settings>): Promise<() => Promise<void>>;
   /** Deletes all that the agent owns. If it rejects, it can be called again. */
   release(agentId: string): Promise<void>;
-  /** The model of one run, for an agent that has been provisioned. */
+  /** The model of one run. `current` is the agent's latest version, if that is on this service too. */
   openModel(
     agent: ServiceAgent<Settings>,
     bindingId: string,
+    current: ServiceAgent<Settings> | undefined,
   ): Promise<{ id: string; contextWindow: number; generate: Generate }>;
 }
 

@@ -99,3 +99,15 @@ export function transcribe(messages: Message[]): string {
   });
   return lines.join('\n\n');
 }
+
+export function summaryRequest(
+  earlier: string | undefined,
+  oldest: Message[],
+  instruction: string,
+): UserMessage[] {
+  const text = [earlier, transcribe(oldest)].filter(Boolean).join('\n\n');
+  return [
+    { role: 'user', text },
+    { role: 'user', text: instruction },
+  ];
+}

@@ -133,8 +133,8 @@ export const workerMessageSchema = z.discriminatedUnion('type', [
     type: z.literal('finished'),
     turnId: z.int(),
     error: z.string().nullable(),
-    /** The error is that the harness reached a limit that its options set. */
-    limitReached: z.boolean().optional(),
+    /** The harness reached a limit that its options set, or lost a process that it had started. */
+    code: z.enum(['limit_exceeded', 'worker_lost']).optional(),
   }),
 ]);
 

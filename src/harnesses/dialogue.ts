@@ -4,10 +4,13 @@ import type { JsonObject } from '../contract/json.ts';
 import {
   type AssistantMessage,
   estimateTokens,
+  type Message,
   type Recorded,
+  summaryRequest,
   type ToolCall,
   type ToolMessage,
   type ToolSpec,
+  type UserMessage,
 } from '../contract/messages.ts';
 import type { ModelHints, Turn } from '../contract/worker-protocol.ts';
 
@@ -39,20 +42,24 @@ export class Dialogue {
     this.#ownTools = ownTools;
   }
 
+  /** What the model sees: the summary as a user's message, and then the messages. */
+  get history(): (UserMessage | Recorded)[] {
+    return this.summary ? [{ role: 'user', text: this.summary }, ...this.messages] : this.messages;
+  }
+
   /** How full the context is. Some servers count nothing, so it is never below an estimate. */
   get tokens(): number {
-    const estimate = estimateTokens(this.messages, this.turn.systemPrompt, this.summary ?? '');
+    const estimate = estimateTokens(this.history, this.turn.systemPrompt);
     return Math.max(estimate, this.#countedTokens);
   }
 
   /** The model's next step. `guidance` is the harness's own, and follows the agent's prompt. */
   async step(guidance = '', hints?: ModelHints): Promise<Recorded<AssistantMessage>> {
     await this.settle();
-    const summary = this.summary ? [{ role: 'user', text: this.summary } as const] : [];
     const { countedTokens, ...step } = await this.#ask({
       method: 'model.step',
       system: [this.turn.systemPrompt, guidance].filter(Boolean).join('\n\n'),
-      messages: [...summary, ...this.messages.map(({ index }) => index)],
+      messages: this.history.map((message) => ('index' in message ? message.index : message)),
       nativeTools: this.#ownTools.map(({ name, description, inputSchema }) => ({
         name,
         description,
@@ -80,9 +87,9 @@ export class Dialogue {
     this.messages.push(...(await Promise.all(results)));
   }
 
-  /** Asks the model about a text, out of the user's sight and with no tools. */
-  askModel(system: string, text: string, question: string): Promise<string> {
-    const messages = [text, question].map((part) => ({ role: 'user', text: part }) as const);
+  /** Asks the model about the summary so far and these messages, out of the user's sight. */
+  summarise(oldest: Message[], system: string, instruction: string): Promise<string> {
+    const messages = summaryRequest(this.summary, oldest, instruction);
     return this.#ask({ method: 'model.internal', system, messages });
   }
 

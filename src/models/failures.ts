@@ -3,7 +3,7 @@ import { ProviderError } from '../contract/model.ts';
 import { redact } from '../telemetry/log.ts';
 
 const CONTEXT_OVERFLOW =
-  /context[ _](length|window|size)|prompt is too long|too many (input )?tokens/i;
+  /context[ _](length|window|size)|(prompt|input) is too long|too many (input )?tokens/i;
 
 /** Says what went wrong without quoting the provider, whose text goes to the log alone. */
 export function explainFailure(

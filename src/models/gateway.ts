@@ -97,7 +97,10 @@ export class ModelGateway {
       const text = parts.filter(Boolean).join('\n\n');
       const request: ModelRequest = { system, messages: [{ role: 'user', text }], tools: [] };
       try {
-        return (await this.generate(model, request, signal)).text;
+        const reply = await this.generate(model, request, signal);
+        if (reply.text.trim() !== '') return reply.text;
+        // A harness would put it in place of the history.
+        throw new EngineError('provider_error', `Model '${model.id}' wrote an empty summary.`);
       } catch (error) {
         if (!hasCode(error, 'context_overflow') || !halveLongest(parts)) throw error;
       }

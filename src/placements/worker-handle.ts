@@ -143,7 +143,8 @@ export class WorkerHandle {
     }
     if (message.type === 'request') void this.#answer(turn, message);
     else if (message.error === null) turn.end();
-    else if (message.limitReached) this.kill(ownLimitReached());
+    else if (message.code === 'limit_exceeded') this.kill(ownLimitReached());
+    else if (message.code === 'worker_lost') this.kill(lost(message.error.slice(0, 2000)));
     else this.kill(harnessFailed(message.error));
   }
 

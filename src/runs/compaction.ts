@@ -1,6 +1,6 @@
 import { hasCode } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
-import { estimateTokens, type Message, transcribe } from '../contract/messages.ts';
+import { estimateTokens, type Message, summaryRequest, transcribe } from '../contract/messages.ts';
 import type { RunContext } from './run-context.ts';
 
 // The engine's own summaries: for a harness that has none, and for one whose own did not free enough.
@@ -35,15 +35,12 @@ export async function summarise(context: RunContext): Promise<boolean> {
   const cutoff = findCut(messages.slice(start));
   if (cutoff === undefined) return false;
 
-  const text = transcribe(messages.slice(start, cutoff));
-  const request = [[compaction?.summary, text].filter(Boolean).join('\n\n'), INSTRUCTION].map(
-    (part): Message => ({ role: 'user', text: part }),
-  );
+  const oldest = messages.slice(start, cutoff);
+  const request = summaryRequest(compaction?.summary, oldest, INSTRUCTION);
   const gist = await services.gateway.generateText(model, SUMMARY_PROMPT, request, stop.signal);
-  if (gist.trim() === '') return false;
 
   const path = `/conversation_history/before-${cutoff}.md`;
-  const saved = await files.write(path, text.slice(0, LIMITS.fileChars)).then(
+  const saved = await files.write(path, transcribe(oldest).slice(0, LIMITS.fileChars)).then(
     () => ` Its latest part is saved at ${path}.`,
     (error: unknown) => (hasCode(error, 'file_refused') ? '' : Promise.reject(error)),
   );

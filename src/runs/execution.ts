@@ -7,7 +7,7 @@ import type { Model } from '../models/gateway.ts';
 import type { WorkerHandle } from '../placements/worker-handle.ts';
 import type { Run } from './binding-state.ts';
 import type { Binding } from './binding.ts';
-import { summarise } from './compaction.ts';
+import { needsSummary, summarise } from './compaction.ts';
 import { endRun } from './endings.ts';
 import type { Ending } from './facts.ts';
 import { Paused, pauseIfGated } from './gates.ts';
@@ -96,6 +96,7 @@ export class Execution {
       settleInterruptedCalls(context);
       if (transcript.answered) return;
       pauseIfGated(context);
+      if (needsSummary(context)) await summarise(context);
       try {
         return await new TurnHost(context).run(await this.#lease(context.agent.harness));
       } catch (error) {
@@ -104,7 +105,7 @@ export class Execution {
           ? await summarise(context)
           : hasCode(error, 'worker_lost') && ++crashes < MOST_CRASHES;
         if (!canGoOn) throw error;
-        this.#services.log.warn({ run_id: this.run.id, err: error }, 'Going on with a new worker');
+        this.#services.log.info({ run_id: this.run.id, err: error }, 'Going on with a new worker');
         this.#worker = undefined;
       }
     }

@@ -42,11 +42,12 @@ export class TurnHost {
       if (!binding.state.transcript.answered) {
         throw protocolViolation('it finished before the model had answered');
       }
-    } catch (thrown) {
-      const error = (hasCode(thrown, 'harness_error') && this.#overflow) || thrown;
+    } catch (error) {
+      // A harness that fails on an overflow is not at fault. The run goes on after a summary.
+      if (hasCode(error, 'harness_error') && this.#overflow) throw this.#overflow;
       if (hasCode(error, 'harness_event_invalid')) worker.kill(error);
       // A step or call that a lost worker began can still finish, and its successor is given it.
-      if (!hasCode(error, 'worker_lost') && error !== this.#overflow) stop.abort(error);
+      if (!hasCode(error, 'worker_lost')) stop.abort(error);
       throw error;
     } finally {
       await Promise.allSettled(this.#inFlight);
@@ -74,11 +75,9 @@ export class TurnHost {
     try {
       return await answer;
     } catch (error) {
-      if (hasCode(error, 'context_overflow') && request.method === 'model.step') {
-        this.#overflow = error;
-      }
-      const harnessCanRecover = hasCode(error, 'file_refused') || error === this.#overflow;
-      if (!harnessCanRecover) this.#context.stop.abort(error);
+      const isStep = request.method === 'model.step';
+      if (isStep && hasCode(error, 'context_overflow')) this.#overflow = error;
+      else if (!hasCode(error, 'file_refused')) this.#context.stop.abort(error);
       throw error;
     } finally {
       this.#inFlight.delete(answer);

@@ -62,7 +62,7 @@ export class Workers {
         return channel;
       },
       settings() {
-        const shared = settings(placement);
+        const shared = settings(harness.descriptor.startsProcess ? 'process' : placement);
         const canRun = catalog.find(harness.id) && !entry.harness.obstacle;
         return {
           ...shared,

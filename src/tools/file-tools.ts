@@ -1,4 +1,4 @@
-import { posix } from 'node:path';
+import micromatch from 'micromatch';
 import { z } from 'zod';
 import { messageOf } from '../contract/errors.ts';
 import {
@@ -162,7 +162,7 @@ async function find(files: ConversationFiles, root: string, pattern?: string | n
   if (!pattern) return paths;
   const start = pattern.startsWith('/') ? 0 : root.length;
   return withinTimeLimit(() =>
-    paths.filter((path) => posix.matchesGlob(path.slice(start), pattern)),
+    paths.filter((path) => micromatch.isMatch(path.slice(start), pattern, { dot: true })),
   );
 }
 

@@ -76,15 +76,15 @@ export class Worker {
       });
 
     let error: string | null = null;
-    let limitReached = false;
+    let code: 'limit_exceeded' | 'worker_lost' | undefined;
     try {
       signal.throwIfAborted();
       await this.#session.run({ ...turn, history: this.#history }, ask as AskEngine, signal);
     } catch (cause) {
       error = (cause instanceof Error && cause.stack) || String(cause);
-      limitReached = hasCode(cause, 'limit_exceeded');
+      code = (['limit_exceeded', 'worker_lost'] as const).find((known) => hasCode(cause, known));
     }
     this.#turns.delete(turnId);
-    this.#send({ type: 'finished', turnId, error, limitReached });
+    this.#send({ type: 'finished', turnId, error, code });
   }
 }

@@ -12,6 +12,7 @@ import {
 import { healthOf, startEngine } from '../support/engine.ts';
 
 const SAVED = { agent_id: 'saved' };
+const LESSER_ROLE = 'arn:aws:iam::123456789012:role/lesser';
 
 /** An engine with a profile of each kind, and a stand-in that holds the operator's shared harness. */
 async function start(script = () => say('Ok')) {
@@ -29,6 +30,7 @@ async function start(script = () => say('Ok')) {
   };
   const profiles = {
     own: { ...STAND_IN_PROFILE, ...model },
+    lesser: { ...STAND_IN_PROFILE, ...model, execution_role_arn: LESSER_ROLE },
     shared: { arn: shared.arn, ...model },
   };
   const harnesses = { agentcore: { profiles } };
@@ -166,14 +168,26 @@ describe('a per_agent profile', () => {
     await expect.poll(engine.owned).toEqual([]);
   });
 
-  test('makes a harness again when someone has deleted it in AWS', async () => {
+  test("a harness that someone has deleted in AWS is made again, with the current version's role", async () => {
     const engine = await start();
     await engine.save();
+    await engine.turn('Hi', SAVED);
+    await engine.save({ profile_id: 'lesser' });
     engine.aws.harnesses.all.delete(engine.owned()[0].harnessId);
 
     expect((await engine.turn('Hi', SAVED)).data.code).toBe('harness_unavailable');
     expect((await engine.turn('Hi', SAVED)).text).toBe('Ok');
-    expect(engine.owned()).toHaveLength(1);
+    expect(engine.owned()).toMatchObject([{ executionRoleArn: LESSER_ROLE }]);
+  });
+
+  test('a save that the control plane refuses leaves the live version running', async () => {
+    const engine = await start();
+    await engine.save();
+    engine.aws.hooks.before = async ({ url }) => {
+      if (url.pathname !== '/harnesses/invoke') throw new Refusal('AccessDeniedException', 'No');
+    };
+    expect((await engine.save({ system: 'Second' })).status).toBe(502);
+    expect((await engine.turn('Hi', SAVED)).text).toBe('Ok');
   });
 });
 
@@ -245,6 +259,12 @@ test.each([
     'too much text',
     [['contentBlockDelta', { contentBlockIndex: 0, delta: { text: 'x'.repeat(1_000_001) } }]],
     'limit_exceeded',
+  ],
+  ['a garbled call', [['messageStop', { stopReason: 'malformed_tool_use' }]], 'provider_error'],
+  [
+    'an overflow',
+    new Refusal('ValidationException', 'Input is too long for requested model.'),
+    'context_overflow',
   ],
   ['no end', [text], 'model_stream_broken'],
   [

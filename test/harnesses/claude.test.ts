@@ -11,6 +11,7 @@ import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { apiAt, TOKEN } from '../../src/conformance/rig/api.ts';
 import { call, calls, say } from '../../src/conformance/rig/script.ts';
+import { latch } from '../../src/conformance/rig/waiting.ts';
 import { API_KEY } from '../../src/conformance/rig/world.ts';
 import { managedSettings } from '../../src/harnesses/claude/descriptor.ts';
 import { temporaryFolder } from '../support/cleanup.ts';
@@ -99,6 +100,29 @@ test.runIf(process.platform === 'linux')(
     expect(readdirSync(join(engine.dataDir, 'scratch'))).toEqual([]);
   },
 );
+
+test("a run goes on when the SDK's program is killed during a call, and repeats nothing", async () => {
+  const engine = await startKillable({
+    harness,
+    placement: 'in_process',
+    script: [look, say('Done')],
+  });
+  const answer = latch();
+  engine.tracker.hold = answer.opened;
+  const runId = await engine.start('Look');
+  await expect.poll(() => engine.tracker.calls).toHaveLength(1);
+
+  const programs = childrenOf(engine.server().child.pid);
+  process.kill(programs[0], 'SIGKILL');
+  await expect.poll(() => stillRunning(programs)).toEqual([]);
+  answer.open();
+
+  expect(await engine.follow(runId)).toMatchObject({
+    text: 'Done',
+    results: ['Issue 7: login page is slow'],
+  });
+  expect(engine.tracker.calls).toHaveLength(1);
+});
 
 test('max_turns ends a run as a limit, not as a fault of the harness', async () => {
   const engine = await startEngine({

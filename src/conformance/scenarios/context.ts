@@ -106,6 +106,41 @@ export const CONTEXT: Scenario[] = [
     },
   ),
 
+  scenario(
+    'a turn goes on through many summaries of large results',
+    ['context.compaction', 'tools.broker'],
+    async (rig) => {
+      let steps = 0;
+      const exportLog = (part: number) =>
+        call('tracker_export_log', { lines: 7000 }, `log_${steps}_${part}`);
+      const engine = await rig.start(
+        summarising(
+          () => (++steps > 9 ? say('Done') : calls(...[1, 2, 3].map(exportLog))),
+          512_000,
+        ),
+      );
+      expect((await engine.turn('Go')).text).toBe('Done');
+      expect(engine.tracker.calls).toHaveLength(27);
+      expect(JSON.stringify(engine.model.requests.at(-1))).not.toMatch(/_tracker_export_log/);
+    },
+  ),
+
+  scenario('an empty summary replaces nothing', ['context.compaction'], async (rig) => {
+    let summary = '';
+    const step = summarising(() => say(LONG_TEXT.repeat(3)), 100_000);
+    const engine = await rig.start((request) =>
+      asksForSummary(request) ? say(summary) : step(request),
+    );
+    await engine.turn('the first');
+    await engine.turn('the second');
+    expect((await engine.turn('the third')).data.code).toBe('provider_error');
+
+    summary = SUMMARY;
+    expect((await engine.turn('the fourth')).end).toBe('run.completed');
+    const asked = engine.model.requests.filter(asksForSummary);
+    expect(historyOf(asked[1]).join()).toContain('the first');
+  }),
+
   ...[25_000, 150_000].map((length) =>
     scenario(
       `a message of ${length} characters does not end a conversation with a small model`,

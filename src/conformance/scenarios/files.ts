@@ -58,6 +58,15 @@ export const FILES: Scenario[] = [
     },
   ),
 
+  scenario('a pattern finds files whose names begin with a dot', ['tools.files'], async (rig) => {
+    const results = await resultsOf(
+      rig,
+      write('/.config/.env', 'x'),
+      call('glob', { pattern: '**/*' }),
+    );
+    expect(results.at(-1)).toBe("['/.config/.env']");
+  }),
+
   scenario(
     "a file tool's mistake goes to the model and harms nothing",
     ['tools.files'],

@@ -1,7 +1,7 @@
-import type { ServiceClient, ServiceHost } from '../../contract/descriptor.ts';
+import type { ServiceAgent, ServiceClient, ServiceHost } from '../../contract/descriptor.ts';
 import { AwsClients } from './aws-clients.ts';
 import { Invocations } from './invocations.ts';
-import { locationOf, type Profile } from './profile.ts';
+import { locationOf, type PerAgentProfile, type Profile } from './profile.ts';
 import { OwnedHarnesses } from './owned-harnesses.ts';
 
 export function connect(host: ServiceHost): ServiceClient<Profile> {
@@ -10,19 +10,26 @@ export function connect(host: ServiceHost): ServiceClient<Profile> {
 
   return {
     // A shared harness is the operator's. It is never recorded, so never changed or deleted.
-    provision: async ({ profile, ...agent }) =>
-      profile.provisioning === 'per_agent'
-        ? owned.provision({ ...agent, profile })
-        : async () => {},
+    async provision(agent) {
+      return ownsHarness(agent) ? owned.provision(agent) : async () => {};
+    },
 
     release: (agentId) => owned.release(agentId),
 
-    async openModel({ profile, ...agent }, bindingId) {
-      const isShared = profile.provisioning === 'shared';
+    async openModel(agent, bindingId, current) {
+      const { profile } = agent;
+      const target =
+        profile.provisioning === 'shared'
+          ? { harnessArn: profile.arn, qualifier: profile.qualifier }
+          : {
+              harnessArn: await owned.arnOf(
+                { ...agent, profile },
+                ownsHarness(current) ? current : undefined,
+              ),
+            };
       const invocations = new Invocations(clients.data(locationOf(profile, host.env)), {
+        ...target,
         profile,
-        harnessArn: isShared ? profile.arn : await owned.arnOf({ ...agent, profile }),
-        qualifier: isShared ? profile.qualifier : undefined,
         conversation: host.digest('agentcore', bindingId).slice(0, 40),
         onMissing: async () => owned.doubt(agent.id),
       });
@@ -33,4 +40,10 @@ export function connect(host: ServiceHost): ServiceClient<Profile> {
       };
     },
   };
+}
+
+function ownsHarness(
+  agent: ServiceAgent<Profile> | undefined,
+): agent is ServiceAgent<PerAgentProfile> {
+  return agent?.profile.provisioning === 'per_agent';
 }

@@ -23,7 +23,7 @@ const REUSE_MS = 50_000;
 export interface Target {
   profile: Profile;
   harnessArn: string;
-  qualifier: string | undefined;
+  qualifier?: string;
   /** Stands for the binding in AWS, and tells nothing of it. */
   conversation: string;
   onMissing(): Promise<void>;

@@ -11,8 +11,10 @@ type Agent = ServiceAgent<PerAgentProfile>;
 interface Owned extends Location {
   timeoutSeconds: number;
   arn?: string;
-  /** Of the settings with which it last became ready. Absent while that is in doubt. */
+  /** Of the settings with which it last became ready. Absent if it may be gone. */
   fingerprint?: string;
+  /** A change since then was begun, and has not been seen to end. */
+  changing?: true;
 }
 
 /** Sessions are never returned to after a run, and AWS bills for them until they end. */
@@ -32,10 +34,10 @@ export class OwnedHarnesses {
   async provision(agent: Agent): Promise<() => Promise<void>> {
     const { place, known } = await this.#lookUp(agent);
     const settings = settingsOf(agent);
-    if (known?.fingerprint === fingerprint(settings)) return async () => {};
+    if (known?.fingerprint === fingerprint(settings) && !known.changing) return async () => {};
 
     const undo = async () => (known?.arn ? undefined : this.#delete(agent.id, place));
-    await this.#record(agent.id, place, { ...place, arn: known?.arn });
+    await this.#record(agent.id, place, { ...known, ...place, changing: true });
     try {
       const arn = await this.#control(place).put(this.#nameOf(agent.id), known?.arn, settings);
       await this.#record(agent.id, place, { ...place, arn, fingerprint: fingerprint(settings) });
@@ -47,12 +49,17 @@ export class OwnedHarnesses {
     }
   }
 
-  /** A conversation on an older version leaves the settings alone: each invocation brings its own. */
-  async arnOf(agent: Agent): Promise<string> {
+  /**
+   * Each invocation brings its own prompt and model, so a conversation on an older version leaves the
+   * harness as the current one wants it, and can never bring back an earlier role.
+   */
+  async arnOf(agent: Agent, current: Agent | undefined): Promise<string> {
     const { known } = await this.#lookUp(agent);
-    if (known?.arn && known.fingerprint) return known.arn;
-    await this.provision(agent);
-    return this.arnOf(agent);
+    const owner = current?.profile.region === agent.profile.region ? current : undefined;
+    const wanted = owner ? fingerprint(settingsOf(owner)) : known?.fingerprint;
+    if (known?.arn && known.fingerprint && known.fingerprint === wanted) return known.arn;
+    await this.provision(owner ?? agent);
+    return this.arnOf(agent, current);
   }
 
   /** AWS says that the harness is gone, so the next run looks, and makes it again. */

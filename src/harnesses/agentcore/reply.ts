@@ -6,7 +6,12 @@ import type {
   InvokeHarnessStreamOutput,
 } from '@aws-sdk/client-bedrock-agentcore';
 import { EngineError } from '../../contract/errors.ts';
-import { emptyReply, type ModelReply, type ReplyListener } from '../../contract/model.ts';
+import {
+  emptyReply,
+  type ModelReply,
+  ProviderError,
+  type ReplyListener,
+} from '../../contract/model.ts';
 
 const FINISHED = new Set(['end_turn', 'tool_use', 'stop_sequence']);
 const CUT_SHORT = new Set(['max_tokens', 'max_output_tokens_exceeded', 'content_filtered']);
@@ -85,13 +90,19 @@ export class ReplyReader {
   }
 
   #finish(): ModelReply {
+    const reason = this.#stopReason;
     // The client raises nothing when a stream simply ends.
-    const reason = this.#stopReason ?? 'no messageStop';
-    if (!FINISHED.has(reason) && !CUT_SHORT.has(reason)) {
-      throw new Error(`The stream ended with ${reason}.`);
+    if (!reason) throw new Error('The stream ended with no messageStop.');
+    const filledWindow = reason === 'model_context_window_exceeded' && this.#reply.text !== '';
+    const cutShort = CUT_SHORT.has(reason) || filledWindow;
+    if (!FINISHED.has(reason) && !cutShort) {
+      throw new ProviderError(
+        reason === 'timeout_exceeded' ? 408 : 502,
+        `It stopped with ${reason}.`,
+      );
     }
     const reasoning = [...this.#reasoning.values()];
-    return { ...this.#reply, reasoning, cutShort: CUT_SHORT.has(reason) };
+    return { ...this.#reply, reasoning, cutShort };
   }
 }
 

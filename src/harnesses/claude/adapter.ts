@@ -1,8 +1,9 @@
 import type { AskEngine, HarnessAdapter, HarnessSession } from '../../contract/adapter.ts';
 import { unlessAborted } from '../../contract/abort.ts';
+import type { Recorded } from '../../contract/messages.ts';
 import type { Turn } from '../../contract/worker-protocol.ts';
 import { Dialogue } from '../dialogue.ts';
-import { Facade } from './facade.ts';
+import { Facade, type FacadeAddress } from './facade.ts';
 import { ClaudeProgram } from './program.ts';
 
 export const adapter: HarnessAdapter = {
@@ -24,18 +25,21 @@ class ClaudeSession implements HarnessSession {
   async run(turn: Turn, ask: AskEngine, signal: AbortSignal): Promise<void> {
     const dialogue = new Dialogue(turn, ask);
     const address = await this.#facade.serve(dialogue);
-    signal.throwIfAborted();
+    const previous = dialogue.messages.at(-2);
+    let program = this.#reached === placeOf(dialogue, previous) ? this.#program : undefined;
 
-    if (!this.#program?.running || this.#reached !== placeOf(dialogue, -2)) {
-      this.#program?.kill();
-      this.#program = new ClaudeProgram(this.#scratch, address, dialogue);
-    }
     try {
-      await unlessAborted(this.#program.answer(dialogue), signal);
-      this.#reached = placeOf(dialogue, -1);
+      for (;;) {
+        signal.throwIfAborted();
+        if (!program?.running) program = this.#seed(address, dialogue);
+        if (await unlessAborted(program.answer(dialogue), signal)) break;
+        program.kill();
+        await dialogue.settle();
+      }
+      this.#reached = placeOf(dialogue, dialogue.messages.at(-1));
     } catch (error) {
       // It would write its own account of the interruption. The next one is seeded with ours.
-      this.#program.kill();
+      this.#program?.kill();
       throw error;
     }
   }
@@ -44,11 +48,17 @@ class ClaudeSession implements HarnessSession {
     this.#program?.kill();
     this.#facade.close();
   }
+
+  #seed(facade: FacadeAddress, dialogue: Dialogue): ClaudeProgram {
+    this.#program?.kill();
+    this.#program = new ClaudeProgram(this.#scratch, facade, dialogue);
+    return this.#program;
+  }
 }
 
 /** All that a running program cannot be told of later, up to one of the messages. */
-function placeOf({ turn, summary, messages }: Dialogue, position: number): string {
+function placeOf({ turn, summary }: Dialogue, upTo: Recorded | undefined): string {
   const { modelId, options, tools } = turn;
   const toolNames = tools.map(({ name }) => name);
-  return JSON.stringify([modelId, options, toolNames, summary, messages.at(position)?.index]);
+  return JSON.stringify([modelId, options, toolNames, summary, upTo?.index]);
 }

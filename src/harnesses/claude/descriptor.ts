@@ -36,6 +36,7 @@ export const claude: HarnessDescriptor = {
     capabilities: { 'context.compaction': { level: 'native' } },
   }),
 
+  startsProcess: true,
   findObstacle: () => missingProgram() ?? managedSettings(MANAGED_SETTINGS),
 };
 

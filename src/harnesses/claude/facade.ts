@@ -4,9 +4,9 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { hasCode, messageOf } from '../../contract/errors.ts';
-import { type AssistantMessage, transcribe } from '../../contract/messages.ts';
+import type { AssistantMessage } from '../../contract/messages.ts';
 import type { Dialogue } from '../dialogue.ts';
-import { hintsOf, type MessagesRequest, streamOf, textsOf } from './wire.ts';
+import { hintsOf, type MessagesRequest, streamOf, textsOf, TOOL_PREFIX } from './wire.ts';
 
 export interface FacadeAddress {
   url: string;
@@ -69,19 +69,14 @@ function unansweredPrompt({ messages }: Dialogue) {
   return latest?.role === 'user' ? latest : undefined;
 }
 
-/** The SDK sends the oldest steps, and adds its instruction to the message after them. */
+/** The SDK sends the steps to summarise, which may be all of them, and then its instruction. */
 async function summarise(dialogue: Dialogue, request: MessagesRequest): Promise<AssistantMessage> {
-  const { summary, messages } = dialogue;
+  const { messages } = dialogue;
   const firstLeftOut = messages.filter(({ role }) => role === 'assistant')[stepsIn(request)];
   const end = (firstLeftOut ?? unansweredPrompt(dialogue))?.index ?? Infinity;
   const oldest = messages.filter(({ index }) => index < end);
   const instruction = textsOf(request.messages.at(-1)?.content).at(-1) ?? '';
-  const text = await dialogue.askModel(
-    '',
-    [summary, transcribe(oldest)].filter(Boolean).join('\n\n'),
-    instruction,
-  );
-  if (text.trim() === '') throw new Error('The model wrote no summary.');
+  const text = await dialogue.summarise(oldest, '', instruction);
   // Without the tags, which other models tend to leave out, the SDK would ask all over again.
   const tagged = text.includes('<summary>') ? text : `<summary>${text}</summary>`;
   return { role: 'assistant', text: tagged, calls: [] };
@@ -96,7 +91,7 @@ async function recordCompaction(dialogue: Dialogue, request: MessagesRequest): P
     kept > 0
       ? messages.filter(({ role }) => role === 'assistant').at(-kept)
       : unansweredPrompt(dialogue);
-  await dialogue.compact(summary, firstKept);
+  await dialogue.compact(summary.replaceAll(TOOL_PREFIX, ''), firstKept);
 }
 
 function refuse(response: ServerResponse, status: number, message: string): void {

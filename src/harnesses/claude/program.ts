@@ -9,7 +9,7 @@ import {
   type SDKUserMessage,
   type SpawnOptions,
 } from '@anthropic-ai/claude-agent-sdk';
-import { EngineError } from '../../contract/errors.ts';
+import { EngineError, messageOf } from '../../contract/errors.ts';
 import type { Dialogue } from '../dialogue.ts';
 import type { ClaudeOptions } from './descriptor.ts';
 import { programEnvironment } from './environment.ts';
@@ -60,8 +60,8 @@ export class ClaudeProgram {
     return !this.#killed && this.#child?.exitCode === null && this.#child.signalCode === null;
   }
 
-  /** Sends the dialogue's last message, and resolves when the loop has ended. */
-  async answer(dialogue: Dialogue): Promise<void> {
+  /** Sends the dialogue's last message. Resolves to false if the loop gave up but could go on. */
+  async answer(dialogue: Dialogue): Promise<boolean> {
     this.#dialogue = dialogue;
     const prompt: SDKUserMessage = {
       type: 'user',
@@ -71,9 +71,9 @@ export class ClaudeProgram {
     this.#prompts.write(prompt);
 
     for (;;) {
-      const { done, value: message } = await this.#query.next();
-      if (done) throw new Error("The SDK's program ended during the turn.");
-      if (message.type === 'result') return requireSuccess(message);
+      const { done, value: message } = await this.#query.next().catch(programLost);
+      if (done) return programLost('It ended during the turn.');
+      if (message.type === 'result') return hasAnswered(message);
     }
   }
 
@@ -92,8 +92,16 @@ export class ClaudeProgram {
   }
 }
 
-function requireSuccess(result: SDKResultMessage): void {
+/** The engine recovers the run, as it does when the worker itself dies. */
+function programLost(reason: unknown): never {
+  throw new EngineError('worker_lost', `The SDK's program stopped. ${messageOf(reason)}`);
+}
+
+function hasAnswered(result: SDKResultMessage): boolean {
+  // It stops after a few summaries in quick succession, which large tool results can call for.
+  if (result.terminal_reason === 'rapid_refill_breaker') return false;
   if (result.subtype === 'error_max_turns') throw new EngineError('limit_exceeded', 'max_turns');
   if (result.subtype !== 'success') throw new Error(result.errors.join('\n'));
   if (result.is_error) throw new Error(result.result);
+  return true;
 }

@@ -2,18 +2,13 @@ import { randomUUID } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Options } from '@anthropic-ai/claude-agent-sdk';
-import { groupResults, type Message } from '../../contract/messages.ts';
+import { groupResults } from '../../contract/messages.ts';
 import type { Dialogue } from '../dialogue.ts';
 import { type Block, envelope, toBlocks } from './wire.ts';
 
-/** The history, with each step's results as one message. The last of them is the turn's prompt. */
-function groupsOf({ summary, messages }: Dialogue) {
-  const opening: Message[] = summary ? [{ role: 'user', text: summary }] : [];
-  return groupResults([...opening, ...messages]);
-}
-
+/** The last message, or all the results of the last step. */
 export function promptOf(dialogue: Dialogue): Block[] {
-  return groupsOf(dialogue).at(-1)?.flatMap(toBlocks) ?? [];
+  return groupResults(dialogue.history).at(-1)?.flatMap(toBlocks) ?? [];
 }
 
 /**
@@ -24,7 +19,7 @@ export function seedSession(
   home: string,
   dialogue: Dialogue,
 ): Pick<Options, 'resume' | 'resumeSessionAt'> {
-  const earlier = groupsOf(dialogue).slice(0, -1);
+  const earlier = groupResults(dialogue.history).slice(0, -1);
   if (earlier.length === 0) return {};
 
   const session = { sessionId: randomUUID(), timestamp: new Date().toISOString() };

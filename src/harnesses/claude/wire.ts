@@ -7,6 +7,7 @@ import type { Dialogue } from '../dialogue.ts';
 // The Anthropic Messages format, as far as the SDK uses it.
 
 export const TOOL_SERVER = 'engine';
+export const TOOL_PREFIX = `mcp__${TOOL_SERVER}__`;
 
 /** The SDK takes a window to be this large, so the counts that it is given are scaled to it. */
 export const ASSUMED_WINDOW = 200_000;
@@ -17,7 +18,6 @@ export type Block =
   | { type: 'tool_result'; tool_use_id: string; content: string; is_error: boolean };
 
 export interface MessagesRequest {
-  model: string;
   system?: Block[];
   messages: { role: string; content: string | Block[] }[];
   thinking?: { type: string; budget_tokens?: number };
@@ -35,7 +35,7 @@ export function toBlocks(message: Message): Block[] {
   const calls = message.calls.map(({ id, name, args }): Block => ({
     type: 'tool_use',
     id,
-    name: `mcp__${TOOL_SERVER}__${name}`,
+    name: TOOL_PREFIX + name,
     input: args,
   }));
   return [{ type: 'text', text }, ...calls];

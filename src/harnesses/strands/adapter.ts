@@ -1,10 +1,14 @@
-import { Agent, FunctionTool } from '@strands-agents/sdk';
+import { Agent, configureLogging, FunctionTool } from '@strands-agents/sdk';
 import type { HarnessAdapter } from '../../contract/adapter.ts';
 import { Dialogue } from '../dialogue.ts';
 import type { StrandsOptions } from './descriptor.ts';
 import { GatewayModel } from './gateway-model.ts';
 import { toStrandsMessages } from './messages.ts';
 import { Summarizer } from './summarizer.ts';
+
+// It would write plain text to the console. Whatever ends a turn reaches the server's log anyway.
+const ignore = () => {};
+configureLogging({ debug: ignore, info: ignore, warn: ignore, error: ignore });
 
 export const adapter: HarnessAdapter = {
   rehearse: true,

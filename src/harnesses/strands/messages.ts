@@ -10,9 +10,8 @@ import { groupResults, type Message as EngineMessage } from '../../contract/mess
 import type { Dialogue } from '../dialogue.ts';
 
 /** One Strands message for the summary, and one for each message or group of results after it. */
-export function toStrandsMessages({ summary, messages }: Dialogue): Message[] {
-  const opening: EngineMessage[] = summary ? [{ role: 'user', text: summary }] : [];
-  return groupResults([...opening, ...messages]).map((group) => {
+export function toStrandsMessages({ history }: Dialogue): Message[] {
+  return groupResults(history).map((group) => {
     const role = group[0].role === 'assistant' ? 'assistant' : 'user';
     return new Message({ role, content: group.flatMap(toBlocks) });
   });

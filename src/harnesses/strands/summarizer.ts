@@ -5,7 +5,7 @@ import {
   type StreamOptions,
   SummarizingConversationManager,
 } from '@strands-agents/sdk';
-import { groupResults, transcribe } from '../../contract/messages.ts';
+import { groupResults } from '../../contract/messages.ts';
 import type { Dialogue } from '../dialogue.ts';
 import type { StrandsOptions } from './descriptor.ts';
 import { EngineModel, eventsOf } from './gateway-model.ts';
@@ -49,9 +49,9 @@ class SummaryModel extends EngineModel {
   async *stream(messages: Message[], options?: StreamOptions): AsyncIterable<ModelStreamEvent> {
     const { summary, messages: recorded } = this.dialogue;
     const oldest = groupResults(recorded).slice(0, messages.length - (summary ? 2 : 1));
-    const text = await this.dialogue.askModel(
+    const text = await this.dialogue.summarise(
+      oldest.flat(),
       typeof options?.systemPrompt === 'string' ? options.systemPrompt : '',
-      [summary, transcribe(oldest.flat())].filter(Boolean).join('\n\n'),
       textOf(messages.at(-1)),
     );
     yield* eventsOf({ text, calls: [] });
