@@ -5,10 +5,15 @@ import type { LaunchOptions, System } from '../systems/system.ts';
 import { inSequence, type Target, warmUp } from '../workloads.ts';
 import type { Row } from './rows.ts';
 
-// Nothing here saves on a timer, and a worker that is starting fills a window many times over.
-const QUIET: Quiet = { deferredWorkMs: 0, windowMs: 250, cpuMs: 20 };
+const QUIET: Quiet = {
+  // Nothing here saves on a timer.
+  deferredWorkMs: 0,
+  windowMs: 250,
+  // Above what all the idle Claude programs use, about 1 ms each, and far below a worker's start.
+  cpuMs: 50,
+};
 
-const WARM_CONVERSATIONS = 4;
+const WARM_CONVERSATIONS = 8;
 const FOLLOW_UPS = 24;
 // A conversation that has no process is so small that it takes many to show in the heap.
 const NEW_CONVERSATIONS = { withProcess: 10, withoutProcess: 200 };
