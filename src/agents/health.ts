@@ -7,6 +7,13 @@ export interface HealthReport {
   message: string;
 }
 
+interface Trouble {
+  /** The conversations that failed, and the workers that did so between runs. */
+  sources: Set<unknown>;
+  message: string;
+  at: number;
+}
+
 /** One conversation that keeps failing does not condemn its harness. */
 const FAILURES_TO_BE_UNHEALTHY = 3;
 
@@ -26,33 +33,45 @@ const SERVICE_FAULTS: ErrorCode[] = ['model_unreachable', 'provider_error', 'pro
 
 /** How each harness has fared since its last run that went well. */
 export class Health {
-  readonly #trouble = new Map<string, { sources: Set<unknown>; message: string; at: number }>();
+  readonly #troubles = new Map<string, Trouble>();
 
-  /** `source` is the conversation, or the worker that never got to serve one. */
-  recordFailure(harness: Harness, source: unknown, { code, message }: Failure): void {
+  recordFailure(harness: Harness, profileId: string, source: unknown, failure: Failure): void {
+    const { code, message } = failure;
     const isManaged = harness.mode === 'provider_managed';
     if (!HARNESS_FAULTS.includes(code) && !(isManaged && SERVICE_FAULTS.includes(code))) return;
-    const sources = this.#trouble.get(harness.id)?.sources ?? new Set();
+    const key = keyOf(harness, profileId);
+    const sources = this.#troubles.get(key)?.sources ?? new Set();
     if (sources.size < FAILURES_TO_BE_UNHEALTHY) sources.add(source);
-    this.#trouble.set(harness.id, { sources, message, at: Date.now() });
+    this.#troubles.set(key, { sources, message, at: Date.now() });
   }
 
-  reset(harnessId: string): void {
-    this.#trouble.delete(harnessId);
+  recordSuccess(harness: Harness, profileId: string): void {
+    this.#troubles.delete(keyOf(harness, profileId));
   }
 
   of(harness: Harness): HealthReport {
     if (harness.obstacle) return harness.obstacle;
-    const trouble = this.#trouble.get(harness.id);
-    if (!trouble) return { status: 'healthy', message: '' };
-    const status = trouble.sources.size < FAILURES_TO_BE_UNHEALTHY ? 'degraded' : 'unhealthy';
-    return { status, message: trouble.message };
+    const troubles = [...harness.profiles.keys()].map((id) =>
+      this.#troubles.get(keyOf(harness, id)),
+    );
+    const first = troubles.find(Boolean);
+    if (!first) return { status: 'healthy', message: '' };
+    return { status: troubles.every(isSerious) ? 'unhealthy' : 'degraded', message: first.message };
   }
 
   /** A new conversation would do better on the harness's fallback. */
-  isDown(harness: Harness): boolean {
-    const failedAt = this.#trouble.get(harness.id)?.at ?? 0;
-    const isFailing = this.of(harness).status === 'unhealthy' && Date.now() - failedAt < RETRY_MS;
-    return harness.obstacle !== undefined || isFailing;
+  isDown(harness: Harness, profileId: string): boolean {
+    const trouble = this.#troubles.get(keyOf(harness, profileId));
+    const isRecent = Date.now() - (trouble?.at ?? 0) < RETRY_MS;
+    return harness.obstacle !== undefined || (isSerious(trouble) && isRecent);
   }
+}
+
+/** A changed adapter starts afresh, and each profile of a service is a place that fails by itself. */
+function keyOf({ subject, mode }: Harness, profileId: string): string {
+  return `${subject.fingerprint} ${mode === 'provider_managed' ? profileId : ''}`;
+}
+
+function isSerious(trouble: Trouble | undefined): boolean {
+  return trouble?.sources.size === FAILURES_TO_BE_UNHEALTHY;
 }

@@ -88,7 +88,9 @@ function* harnessIssues({ harness: chosen }: Blueprint, harness: Harness): Gener
   for (const fault of harness.options.safeParse(chosen.options).error?.issues ?? []) {
     const path = ['harness.options', ...fault.path].join('.');
     if (fault.code !== 'unrecognized_keys') {
-      yield issue(path, 'configuration', `${fault.message}.`, [remove(path)]);
+      yield issue(path, 'configuration', `${fault.message}.`, [
+        remove(`harness.options.${String(fault.path[0])}`),
+      ]);
       continue;
     }
     for (const stray of fault.keys.slice(0, MOST_STRAYS).map((key) => `${path}.${key}`)) {

@@ -22,6 +22,12 @@ export async function reviewAgents({
   provisioner,
   log,
 }: Parts): Promise<Harness[]> {
+  for (const { id, descriptor, defect } of catalog.deployment.harnesses.values()) {
+    if (descriptor.manifestFile && defect) {
+      log.warn(`Harness '${id}' cannot run. ${defect.message}`);
+    }
+  }
+
   const inUse = new Set<Harness>();
   const withResources = new Set(await provisioner.owners());
 

@@ -37,13 +37,17 @@ export function validate(draft: Blueprint, catalog: Catalog, revision?: string |
 }
 
 /** The blueprint's harness, or an error whose body has the report. It leaves out the prompt. */
-export function requireRunnable(blueprint: Blueprint, catalog: Catalog, code?: ErrorCode): Harness {
+export function requireRunnable(
+  blueprint: Blueprint,
+  catalog: Catalog,
+  { code, advice = '' }: { code?: ErrorCode; advice?: string } = {},
+): Harness {
   const harness = catalog.find(blueprint.harness.id);
   const issues = findIssues(blueprint, catalog.deployment);
   if (harness && issues.length === 0) return harness;
 
   const { normalized_blueprint: _, ...report } = validate(blueprint, catalog);
-  throw new EngineError(code ?? refusalCode(harness, issues), summarize(issues), {
+  throw new EngineError(code ?? refusalCode(harness, issues), summarize(issues) + advice, {
     body: { report },
   });
 }
@@ -53,7 +57,7 @@ export function summarize(issues: Issue[]): string {
 }
 
 /** How the blueprint would name another harness: by the same profile if that one has it too. */
-export function choiceOf(harness: Harness, { harness: current }: Blueprint): Blueprint['harness'] {
+function choiceOf(harness: Harness, { harness: current }: Blueprint): Blueprint['harness'] {
   const [first = current.profile_id] = harness.profiles.keys();
   const profile_id = harness.profiles.has(current.profile_id) ? current.profile_id : first;
   return { id: harness.id, profile_id, options: {} };

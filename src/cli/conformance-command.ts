@@ -2,7 +2,7 @@ import { styleText } from 'node:util';
 import { KIT_VERSION, recordResult } from '../agents/certificates.ts';
 import type { Harness } from '../agents/harness.ts';
 import { loadConfig } from '../config/config.ts';
-import { checksFor, missingCapabilities, targetsFor } from '../conformance/kit.ts';
+import { type Check, checksFor, missingCapabilities, targetsFor } from '../conformance/kit.ts';
 import type { Target } from '../conformance/rig/world.ts';
 import { messageOf } from '../contract/errors.ts';
 import { canonicalHarnessId } from '../harnesses/descriptors.ts';
@@ -21,42 +21,56 @@ interface Flags {
 /** Runs the kit on every placement that the harness has, and records a whole run's result. */
 export async function conformanceCommand(harnessId: string, flags: Flags): Promise<void> {
   const harness = findHarness(harnessId, flags);
-  const targets = targetsOf(harness, flags);
-  const notes = notesOn(harness, targets);
-  const failures: string[] = [];
+  const live = await liveService(harness, flags);
+  const findings = missingCapabilities(harness).map((id) => `It lacks ${id}.`);
   let passed = 0;
 
-  for (const target of targets) {
+  for (const target of targetsFor(harness)) {
+    const checks = checksFor(harness, { ...target, live });
+    const chosen = checks.filter(({ name }) => name.includes(flags.only ?? ''));
+    if (chosen.length === 0) {
+      throw new Error(`--only: no scenario has '${flags.only}' in its name.`);
+    }
     const where = harness.descriptor.service ? harness.mode : target.placement;
     console.log(styleText('bold', `\n${harness.id}, ${where} (kit ${KIT_VERSION})`));
-    const checks = checksFor(harness, target).filter(({ name }) => name.includes(flags.only ?? ''));
-    for (const check of checks) {
-      try {
-        await check.run();
+
+    for (const check of chosen) {
+      if (await passes(check)) {
         passed++;
-        console.log(`  ${styleText('green', 'pass')}  ${check.name}`);
-      } catch (error) {
-        failures.push(`Failed (${where}): ${check.name}`);
-        console.log(`  ${styleText('red', 'FAIL')}  ${check.name}`);
-        console.log(messageOf(error).replaceAll(/^(?=.)/gm, '        '));
+        continue;
       }
+      findings.push(`It failed (${where}): ${check.name}.`);
+      // The first asks only for an answer. All the rest would fail for the same reason.
+      if (check === checks[0]) break;
     }
   }
 
-  console.log(`\n${passed} passed, ${failures.length} failed.`);
-  if (flags.only === undefined) {
-    const findings = [...notes, ...failures];
+  console.log(['', `${passed} passed.`, ...findings].join('\n'));
+  const { service } = harness.descriptor;
+  if (service && !(live && service.isReal(live.profile, live.env))) {
+    console.log('It ran against a stand-in for its service, so nothing is certified or recorded.');
+  } else if (flags.only === undefined) {
     const certified = findings.length === 0;
     const result = { subject: harness.subject, certified, findings, scenarios_passed: passed };
+    const file = recordResult(result, flags.dataDir);
     console.log(
-      certified
-        ? `${harness.id} is certified.`
-        : [`${harness.id} is not certified.`, ...notes].join(' '),
+      `${harness.id} is ${certified ? 'certified' : 'not certified'}. Recorded in ${file}.`,
     );
-    console.log(`Recorded in ${recordResult(result, flags.dataDir)}.`);
   }
   // A scenario that ran out of time may still hold something open.
-  process.exit(failures.length === 0 && passed > 0 ? 0 : 1);
+  process.exit(findings.length === 0 ? 0 : 1);
+}
+
+async function passes({ name, run }: Check): Promise<boolean> {
+  try {
+    await run();
+    console.log(`  ${styleText('green', 'pass')}  ${name}`);
+    return true;
+  } catch (error) {
+    console.log(`  ${styleText('red', 'FAIL')}  ${name}`);
+    console.log(messageOf(error).replaceAll(/^(?=.)/gm, '        '));
+    return false;
+  }
 }
 
 function findHarness(id: string, { config, dataDir }: Flags): Harness {
@@ -75,30 +89,25 @@ function findHarness(id: string, { config, dataDir }: Flags): Harness {
   return harness;
 }
 
-function targetsOf(harness: Harness, { profile, modelUrl, modelPort }: Flags): Target[] {
-  const { id, profiles } = harness;
-  if (profile === undefined) return targetsFor(harness);
+async function liveService(
+  { id, profiles, descriptor }: Harness,
+  flags: Flags,
+): Promise<Target['live']> {
+  const { modelUrl = '', modelPort } = flags;
+  if (flags.profile === undefined && modelUrl === '') return undefined;
+  if (flags.profile === undefined) throw new Error('--model-url has no effect without --profile.');
 
-  const settings = profiles.get(profile)?.service;
-  if (!settings) throw new Error(`--profile: ${id} has no service with a profile '${profile}'.`);
-  if (!modelUrl) {
+  const profile = profiles.get(flags.profile)?.service;
+  if (!profile) {
+    throw new Error(`--profile: ${id} has no service with a profile '${flags.profile}'.`);
+  }
+  if (!/^https?:\/\/./.test(modelUrl)) {
     throw new Error(
-      `--profile needs --model-url: where the service reaches port ${modelPort} here.`,
+      `--profile needs --model-url: the http or https URL at which the service reaches port ${modelPort} here.`,
     );
   }
-  const live = {
-    profile: settings,
-    env: process.env,
-    modelUrl: modelUrl.replace(/\/+$/, ''),
-    modelPort,
-  };
-  return targetsFor(harness).map((target) => ({ ...target, live }));
-}
-
-/** Why the harness cannot be certified even if it passes. */
-function notesOn(harness: Harness, [target]: Target[]): string[] {
-  const notes = missingCapabilities(harness).map((id) => `It lacks ${id}, which is required.`);
-  const { service, live } = target ?? {};
-  const isReal = !service || (live && service.isReal(live.profile, live.env));
-  return isReal ? notes : [...notes, 'It ran against a stand-in for its service.'];
+  const live = { profile, env: process.env, modelUrl: modelUrl.replace(/\/+$/, ''), modelPort };
+  // A profile that will not do is a mistake in the command, not a result.
+  using _trial = await descriptor.service?.prepareTrial({ ...live, modelId: id, contextWindow: 0 });
+  return live;
 }

@@ -63,9 +63,10 @@ export async function serve(options: ServeOptions) {
   // Only the examples fall back on the script. Anyone's own agent must fail rather than pretend.
   const defaultProvider =
     pickDefaultProvider(providers, env) ?? (usingExamples ? DEMO_PROVIDER : undefined);
-  const watched = [configFile, resultsFolder(options.dataDir)];
-  const stamp = await stampOf(watched);
+  const ownFiles = [configFile, resultsFolder(options.dataDir)];
+  const ownStamp = await stampOf(ownFiles);
   let config = loadConfig(configFile, context);
+  const stamp = ownStamp + (await stampOf(config.adapterFiles));
 
   const scratchRoot = resolve(options.dataDir, 'scratch');
   const placements: WorkersOptions['placements'] = { in_process: inProcessPlacement(scratchRoot) };
@@ -147,7 +148,7 @@ export async function serve(options: ServeOptions) {
   await apply(config);
   await runs.recover();
   const closing = new AbortController();
-  void watch(watched, stamp, reload, closing.signal);
+  void watch(() => [...ownFiles, ...config.adapterFiles], stamp, reload, closing.signal);
 
   async function close(graceMs = SHUTDOWN_GRACE_MS): Promise<void> {
     closing.abort();

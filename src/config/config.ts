@@ -27,6 +27,8 @@ export interface ConfigContext {
 
 export interface Config {
   deployment: Deployment;
+  /** The manifests and modules of adapters from outside. */
+  adapterFiles: string[];
   agents: { blueprint: Blueprint; enabled: boolean }[];
   servers: McpServerConfig[];
   contextWindows: Map<string, number>;
@@ -71,6 +73,9 @@ export function loadConfig(file: string, context: ConfigContext): Config {
   );
   return {
     deployment,
+    adapterFiles: [...harnesses.values()]
+      .flatMap(({ descriptor }) => [descriptor.manifestFile, descriptor.entry])
+      .filter((path) => path !== undefined),
     agents,
     servers: document.mcp_servers
       .filter((server) => server.enabled)

@@ -16,7 +16,8 @@ export function toFaults(issue: z.core.$ZodIssue): Fault[] {
   if (issue.code === 'invalid_key') {
     return [{ path, message: `is not a valid id. ${issue.issues[0]?.message}` }];
   }
-  if (issue.code !== 'invalid_type' || issue.expected === 'number') {
+  // A message that is ours says more than the type would.
+  if (issue.code !== 'invalid_type' || !issue.message.startsWith('Invalid input')) {
     return [{ path, message: issue.message }];
   }
   const expected = `must be ${EXPECTED[issue.expected] ?? 'a mapping of keys to values'}`;

@@ -1,18 +1,14 @@
 import { resolve } from 'node:path';
 import { z } from 'zod';
-import { type Harness, type Profile, resolveHarness } from '../agents/harness.ts';
-import { flag, mapping, openMapping, wholeNumber } from '../caipe/document-fields.ts';
-import { harnessIdSchema, harnessProfileIdSchema } from '../contract/blueprint.ts';
+import { type Harness, resolveHarness } from '../agents/harness.ts';
+import { flag, mapping, wholeNumber } from '../caipe/document-fields.ts';
+import { harnessIdSchema } from '../contract/blueprint.ts';
 import type { HarnessDescriptor } from '../contract/descriptor.ts';
 import { canonicalHarnessId, DESCRIPTORS } from '../harnesses/descriptors.ts';
 import { readOutsideAdapter } from '../harnesses/outside.ts';
 import type { ConfigContext } from './config.ts';
-import { type Fault, toFaults, under } from './faults.ts';
-
-const labels = {
-  name: z.string().max(100).optional(),
-  description: z.string().max(500).default(''),
-};
+import { type Fault, under } from './faults.ts';
+import { profilesFromEnvironment, readProfiles } from './profiles.ts';
 
 const sectionSchema = mapping({
   enabled: flag.default(true),
@@ -20,73 +16,101 @@ const sectionSchema = mapping({
     .enum(['experimental', 'blocked'], 'must be experimental or blocked; only the kit certifies')
     .optional(),
   max_workers: wholeNumber(1, 100_000).optional(),
-  fallback: z.string().transform(canonicalHarnessId).optional(),
+  fallback: z.string().optional(),
   manifest: z.string().min(1).optional(),
-  profiles: z.record(harnessProfileIdSchema, openMapping(labels)).default({}),
+  profiles: z.unknown().default({}),
 });
 
-export const harnessesSchema = z.record(harnessIdSchema, sectionSchema).default({});
+export const harnessesSchema = z.record(z.string(), sectionSchema.nullable()).default({});
 
-const localProfileSchema = mapping({
-  model: mapping({ id: z.string().optional(), provider: z.string().optional() }).optional(),
-});
-
-type Sections = z.output<typeof harnessesSchema>;
 type Section = z.output<typeof sectionSchema>;
 
+/** A harness, and what the config says of it under `key`. */
+interface Entry {
+  key: string;
+  descriptor: HarnessDescriptor;
+  section: Section;
+}
+
+const UNTOUCHED = sectionSchema.parse({});
+
 /** Every built-in harness and each from outside, under the operator's switches. */
-export function readHarnesses(sections: Sections, folder: string, context: ConfigContext) {
+export function readHarnesses(
+  sections: z.output<typeof harnessesSchema>,
+  folder: string,
+  context: ConfigContext,
+) {
   const faults: Fault[] = [];
-  const descriptors = new Map(DESCRIPTORS.map((builtIn) => [builtIn.manifest.id, builtIn]));
-  const builtIns = [...descriptors.keys()];
-  for (const [id, { manifest }] of Object.entries(sections)) {
-    if (builtIns.includes(canonicalHarnessId(id)) && manifest) {
-      faults.push({ path: [id, 'manifest'], message: 'cannot replace a built-in harness' });
-    } else if (manifest) {
-      descriptors.set(id, readOutsideAdapter(id, resolve(folder, manifest)));
-    } else if (!builtIns.includes(id)) {
-      faults.push({
-        path: [id],
-        message: `needs a manifest, or must be one of: ${builtIns.join(', ')}`,
+  const entries = new Map<string, Entry>(
+    DESCRIPTORS.map((descriptor) => [
+      descriptor.manifest.id,
+      { key: '', descriptor, section: UNTOUCHED },
+    ]),
+  );
+  for (const [key, written] of Object.entries(sections)) {
+    const id = canonicalHarnessId(key);
+    const section = written ?? UNTOUCHED;
+    const known = entries.get(id);
+    const fault = sectionFault(key, section, known);
+    if (fault) faults.push(fault);
+    else {
+      const file = resolve(folder, section.manifest ?? '');
+      entries.set(id, {
+        key,
+        section,
+        descriptor: known?.descriptor ?? readOutsideAdapter(id, file),
       });
     }
   }
 
   const harnesses = new Map<string, Harness>();
-  for (const [id, descriptor] of descriptors) {
-    const section = (Object.hasOwn(sections, id) && sections[id]) || sectionSchema.parse({});
-    const { enabled, certification, max_workers: maxWorkers, fallback } = section;
-    const others = [...descriptors.keys()].filter((other) => other !== id);
-    if (fallback !== undefined && !others.includes(fallback)) {
-      faults.push({ path: [id, 'fallback'], message: `must be one of: ${others.join(', ')}` });
-    }
-    const { profiles, faults: profileFaults } = readProfiles(section, descriptor, context);
-    faults.push(...under([id, 'profiles'], profileFaults));
-
-    const switches = { enabled, certification, maxWorkers, fallback, profiles };
-    harnesses.set(id, resolveHarness(context.amend?.(descriptor) ?? descriptor, switches, context));
+  for (const [id, entry] of entries) {
+    const others = [...entries.keys()].filter((other) => other !== id);
+    const { harness, faults: own } = readHarness(entry, others, context);
+    harnesses.set(id, harness);
+    faults.push(...under([entry.key], own));
   }
   return { harnesses, faults: under(['harnesses'], faults) };
 }
 
-function readProfiles(section: Section, { service }: HarnessDescriptor, context: ConfigContext) {
-  const faults: Fault[] = [];
-  const profiles = new Map<string, Profile>();
-  for (const [id, settings] of Object.entries(service?.profilesFrom(context.env) ?? {})) {
-    profiles.set(id, { name: id, description: '', service: settings });
+function sectionFault(
+  key: string,
+  { manifest }: Section,
+  known: Entry | undefined,
+): Fault | undefined {
+  if (known?.key) return { path: [key], message: `is another name for ${known.key}` };
+  if (known && manifest) {
+    return { path: [key, 'manifest'], message: 'cannot replace a built-in harness' };
+  }
+  if (!known && !manifest) {
+    const builtIns = DESCRIPTORS.map((builtIn) => builtIn.manifest.id).join(', ');
+    return { path: [key], message: `needs a manifest, or must be one of: ${builtIns}` };
+  }
+  if (harnessIdSchema.safeParse(key).success) return undefined;
+  return {
+    path: [key],
+    message: 'must be 2 to 64 lower-case letters, digits and _, from a letter on',
+  };
+}
+
+function readHarness({ descriptor, section }: Entry, others: string[], context: ConfigContext) {
+  const { service } = descriptor;
+  const inherited = profilesFromEnvironment(service, context.env);
+  const written = readProfiles(section.profiles, service, context.providers);
+  const faults = under(['profiles'], written.faults);
+  for (const id of written.profiles.keys().filter((name) => inherited.profiles.has(name))) {
+    faults.push({ path: ['profiles', id], message: `is also in ${service?.profilesVariable}` });
   }
 
-  const schema: z.ZodType<Partial<Profile>> =
-    service?.profileSchema.transform((settings) => ({ service: settings })) ?? localProfileSchema;
-  for (const [id, { name = id, description, ...rest }] of Object.entries(section.profiles)) {
-    const { data, error } = schema.safeParse(rest, { reportInput: true });
-    faults.push(...under([id], error?.issues.flatMap(toFaults) ?? []));
-    const provider = data?.model?.provider;
-    if (provider && !context.providers.includes(provider)) {
-      const message = `must be one of: ${context.providers.join(', ')}`;
-      faults.push({ path: [id, 'model', 'provider'], message });
-    }
-    profiles.set(id, { name, description, ...data });
+  const fallback = section.fallback ? canonicalHarnessId(section.fallback) : undefined;
+  if (fallback && !others.includes(fallback)) {
+    faults.push({ path: ['fallback'], message: `must be one of: ${others.join(', ')}` });
   }
-  return { profiles, faults };
+
+  const { enabled, certification, max_workers: maxWorkers } = section;
+  const profiles = new Map([...inherited.profiles, ...written.profiles]);
+  const switches = { enabled, certification, maxWorkers, fallback, profiles };
+  const findObstacle = () => inherited.obstacle ?? descriptor.findObstacle?.();
+  const described = { ...(context.amend?.(descriptor) ?? descriptor), findObstacle };
+  return { harness: resolveHarness(described, switches, context), faults };
 }

@@ -6,7 +6,7 @@ const POLL_MS = 250;
 /** It differs once any of the paths has changed. Take it before reading them, to miss no edit. */
 export async function stampOf(paths: string[]): Promise<string> {
   const states = await Promise.all(paths.map((path) => stat(path).catch(() => undefined)));
-  return states.map((state) => [state?.ino, state?.size, state?.ctimeMs]).join();
+  return states.map((state) => `${state?.ino} ${state?.size} ${state?.ctimeMs};`).join('');
 }
 
 /**
@@ -14,7 +14,7 @@ export async function stampOf(paths: string[]): Promise<string> {
  * progress is not read. Polling also sees editors that rename, and mounts that swap a link.
  */
 export async function watch(
-  paths: string[],
+  paths: () => string[],
   since: string,
   onChange: () => Promise<void>,
   signal: AbortSignal,
@@ -22,7 +22,7 @@ export async function watch(
   let handled = since;
   let previous = since;
   for await (const _ of setInterval(POLL_MS, undefined, { ref: false })) {
-    const current = await stampOf(paths);
+    const current = await stampOf(paths());
     if (signal.aborted) return;
     if (current === previous && current !== handled) {
       handled = current;

@@ -16,8 +16,8 @@ export interface HarnessSession {
    * The signal fires on a pause, a cancel or a failure; the promise must then settle promptly.
    */
   run(turn: Turn, ask: AskEngine, signal: AbortSignal): Promise<void>;
-  /** Frees what the session holds, such as a child process. No turn follows. */
-  close?(): void;
+  /** Frees what the session holds, within a second. A worker that is at fault is not given the time. */
+  close?(): void | Promise<void>;
 }
 
 /** Translates between one harness SDK and the engine. It holds no policy and no credential. */

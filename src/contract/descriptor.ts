@@ -25,8 +25,8 @@ export interface HarnessDescriptor {
 export interface ManagedService<Settings = unknown> {
   /** An operator's profile, with every value as text. Clients never see it. */
   profileSchema: z.ZodType<Settings>;
-  /** Profiles that the environment adds to those of the config file. */
-  profilesFrom(env: Environment): Record<string, Settings>;
+  /** It may hold more profiles than the config file has, as JSON. */
+  profilesVariable: string;
   /** Loads the service's client, which holds credentials and so lives in the control plane. */
   connect(host: ServiceHost): Promise<ServiceClient<Settings>>;
   /**

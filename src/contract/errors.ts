@@ -103,3 +103,7 @@ export function hasCode(error: unknown, code: ErrorCode): error is EngineError {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+export function stackOf(error: unknown): string {
+  return (error instanceof Error && error.stack) || String(error);
+}

@@ -15,50 +15,71 @@ export interface OptionSchema {
 const labels = {
   title: z.string().max(100).optional(),
   description: z.string().max(500).optional(),
-  default: z.unknown().optional(),
 };
+
+const leaf = { ...labels, default: z.unknown().optional() };
 
 const text = z
   .strictObject({
     type: z.literal('string'),
     enum: z.array(z.string().max(256)).min(1).max(MOST_ENTRIES).optional(),
     maxLength: z.int().min(1).max(10_000).optional(),
-    ...labels,
+    ...leaf,
   })
   .refine((schema) => schema.enum ?? schema.maxLength, 'a string needs enum or maxLength');
 
-const number = z.strictObject({
-  type: z.enum(['integer', 'number']),
-  minimum: z.number(),
-  maximum: z.number(),
-  ...labels,
-});
+const number = z
+  .strictObject({
+    type: z.enum(['integer', 'number']),
+    minimum: z.number(),
+    maximum: z.number(),
+    ...leaf,
+  })
+  .refine(({ minimum, maximum }) => minimum <= maximum, 'minimum is above maximum');
 
-const flag = z.strictObject({ type: z.literal('boolean'), ...labels });
+const flag = z.strictObject({ type: z.literal('boolean'), ...leaf });
+
+const nameSchema = z.string().regex(/^(?!constructor$)[a-z][a-z0-9_]{0,63}$/);
 
 function mappingOf(child: z.ZodType<OptionSchema>) {
+  const properties = z
+    .record(nameSchema, child, 'must hold options named in lower case, such as max_turns')
+    .refine((fields) => Object.keys(fields).length <= MOST_ENTRIES, 'has too many properties');
   return z.strictObject({
     type: z.literal('object'),
-    properties: z
-      .record(z.string().regex(/^[a-z][a-z0-9_]{0,63}$/), child)
-      .refine((fields) => Object.keys(fields).length <= MOST_ENTRIES, 'has too many properties')
-      .default({}),
-    required: z.array(z.string()).max(MOST_ENTRIES).optional(),
+    properties: properties.default({}),
     additionalProperties: z.literal(false).default(false),
     ...labels,
   });
 }
 
 function valueAt(depth: number): z.ZodType<OptionSchema> {
-  if (depth === DEEPEST) return z.discriminatedUnion('type', [text, number, flag]);
+  if (depth === DEEPEST) {
+    return z.discriminatedUnion(
+      'type',
+      [text, number, flag],
+      `must be string, integer, number or boolean, ${DEEPEST} levels down`,
+    );
+  }
   const child = valueAt(depth + 1);
   const list = z.strictObject({
     type: z.literal('array'),
     items: child,
     maxItems: z.int().min(1).max(MOST_ENTRIES),
-    ...labels,
+    ...leaf,
   });
-  return z.discriminatedUnion('type', [text, number, flag, list, mappingOf(child)]);
+  // No option itself is required, so that one field is enough to move an agent to the harness.
+  const mapping = mappingOf(child)
+    .extend({ required: z.array(z.string()).max(MOST_ENTRIES).optional() })
+    .refine(
+      ({ required = [], properties }) => required.every((name) => Object.hasOwn(properties, name)),
+      'requires a property that it does not have',
+    );
+  return z.discriminatedUnion(
+    'type',
+    [text, number, flag, list, mapping],
+    'must be string, integer, number, boolean, array or object',
+  );
 }
 
 export const optionsSchemaSchema = mappingOf(valueAt(1)).refine(
@@ -90,7 +111,7 @@ export function typedOptions(value: unknown, schema: OptionSchema | undefined): 
   }
   if (schema?.type === 'boolean') return z.stringbool().safeParse(value).data ?? value;
   const numeric = schema?.type === 'integer' || schema?.type === 'number';
-  return numeric && typeof value === 'string' && /^-?\d*\.?\d+$/.test(value)
+  return numeric && typeof value === 'string' && /^-?\d*\.?\d+(e[+-]?\d+)?$/i.test(value)
     ? Number(value)
     : value;
 }

@@ -7,6 +7,9 @@ import type { AssistantMessage, Compaction, Recorded, ToolMessage, ToolSpec } fr
 /** A worker that announces another version is refused before it sees any conversation. */
 export const WORKER_PROTOCOL_VERSION = 1;
 
+/** How long a session has to close. */
+export const CLOSE_MS = 1000;
+
 const jsonObject = z.record(z.string(), z.unknown()).refine((value) => !nestsTooDeeply(value));
 const index = z.int().min(0);
 const callId = z.string().max(256);
@@ -128,6 +131,8 @@ export type EngineMessage =
 /** The engine trusts nothing from a worker that has not passed this. */
 export const workerMessageSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('ready'), protocol: z.int() }),
+  /** In place of `ready`, when the adapter cannot be loaded. */
+  z.strictObject({ type: z.literal('broken'), error: z.string() }),
   z.strictObject({ type: z.literal('request'), turnId: z.int(), id: z.int(), request }),
   z.strictObject({
     type: z.literal('finished'),

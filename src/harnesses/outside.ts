@@ -13,7 +13,12 @@ const fileSchema = manifestSchema.extend({ entry: z.string().min(1) });
  * reason, so that it costs only its own agents.
  */
 export function readOutsideAdapter(id: string, file: string): HarnessDescriptor {
+  return { ...read(id, file), manifestFile: file };
+}
+
+function read(id: string, file: string): HarnessDescriptor {
   try {
+    if (statSync(file).isDirectory()) throw new Error('it is a folder. Name the JSON file in it');
     if (statSync(file).size > LIMITS.manifestBytes) {
       throw new Error(`it is larger than ${LIMITS.manifestBytes} bytes`);
     }
@@ -32,7 +37,7 @@ export function readOutsideAdapter(id: string, file: string): HarnessDescriptor 
     const entry = resolve(dirname(file), relative);
     accessSync(entry, constants.R_OK);
     if (!statSync(entry).isFile()) throw new Error('entry: must be a file');
-    return { manifest, entry, manifestFile: file };
+    return { manifest, entry };
   } catch (error) {
     const reason = error instanceof TypeError ? 'it is not UTF-8' : messageOf(error);
     // The catalog is open to every caller, and the server's folders are none of their business.

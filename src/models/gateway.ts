@@ -134,7 +134,9 @@ export class ModelGateway {
       } catch (error) {
         signal.throwIfAborted();
         const failure = explainFailure(error, model, published);
-        if (published || !failure.retryable || attempt >= this.#options.settings().retries) {
+        // A harness that is unavailable needs an operator, not another second.
+        const mayPass = failure.retryable && failure.code !== 'harness_unavailable';
+        if (published || !mayPass || attempt >= this.#options.settings().retries) {
           throw failure;
         }
         this.#options.log.warn({ model: model.id, attempt, err: failure }, 'Retrying the model');

@@ -1,5 +1,5 @@
 import type { HarnessAdapter } from '../contract/adapter.ts';
-import { messageOf } from '../contract/errors.ts';
+import { stackOf } from '../contract/errors.ts';
 import { loadAdapter } from '../harnesses/adapters.ts';
 import { rehearse } from '../worker/rehearse.ts';
 import { Worker } from '../worker/worker.ts';
@@ -32,13 +32,13 @@ export function inProcessPlacement(scratchRoot: string): Placement {
             queueMicrotask(() => listener.onMessage(message)),
           );
         })
-        .catch((error: unknown) => listener.onExit(messageOf(error)));
+        .catch((error: unknown) => listener.onMessage({ type: 'broken', error: stackOf(error) }));
 
       return {
         send: (message) => worker?.receive(message),
         kill() {
           killed = true;
-          worker?.close();
+          void worker?.close();
           worker = undefined;
           scratch.remove();
         },

@@ -10,7 +10,8 @@ export interface ChannelListener {
 
 export interface WorkerChannel {
   send(message: EngineMessage): void;
-  kill(): void;
+  /** `gently` gives the harness a moment to free what it holds. */
+  kill(gently: boolean): void;
 }
 
 /** Where workers run. Each placement carries the same protocol. */

@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import type { Duplex } from 'node:stream';
+import { CLOSE_MS } from '../contract/worker-protocol.ts';
 import { readLines, writeLine } from '../worker/channel.ts';
 import type { Placement } from './placement.ts';
 import { reserveScratch } from './scratch.ts';
@@ -36,8 +37,13 @@ export function processPlacement(main: string, scratchRoot: string): Placement {
         scratch.remove();
       });
 
-      const kill = () => void child.kill('SIGKILL');
-      channel.on('error', kill).on('close', kill);
+      const killNow = () => void child.kill('SIGKILL');
+      channel.on('error', killNow).on('end', killNow);
+      function kill(gently: boolean): void {
+        if (!gently) return killNow();
+        channel.destroy();
+        setTimeout(killNow, CLOSE_MS).unref();
+      }
       readLines(
         channel,
         (message) => listener.onMessage(message),

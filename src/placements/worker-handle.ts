@@ -95,7 +95,7 @@ export class WorkerHandle {
     if (this.#death) return;
     this.#death = reason;
     for (const timer of this.#unwinding.values()) clearTimeout(timer);
-    this.#channel?.kill();
+    this.#channel?.kill(reason === STOPPED && this.#ready && !this.#turn);
     this.#turn?.end(reason);
     this.#options.onDeath(this, reason);
   }
@@ -124,6 +124,9 @@ export class WorkerHandle {
     this.#watchdog?.refresh();
 
     if (message.type === 'ready') return this.#greet(message.protocol);
+    if (message.type === 'broken') {
+      return this.kill(harnessFailed(message.error, 'could not be loaded'));
+    }
     if (message.type === 'request') {
       if (message.id <= this.#lastRequestId) {
         return this.kill(protocolViolation('it repeated a request, or sent one out of order'));
@@ -185,8 +188,8 @@ function ownLimitReached(): EngineError {
   );
 }
 
-function harnessFailed(stack: string): EngineError {
-  return new EngineError('harness_error', 'The harness failed. The server log has details.', {
+function harnessFailed(stack: string, what = 'failed'): EngineError {
+  return new EngineError('harness_error', `The harness ${what}. The server log has details.`, {
     cause: new Error(stack.slice(0, 2000)),
   });
 }

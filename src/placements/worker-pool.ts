@@ -16,8 +16,8 @@ export interface PoolOptions {
   launch: WorkerOptions['launch'];
   /** Read on each use, so a reloaded config applies at once. */
   settings(): PoolSettings;
-  /** A worker died before it was lent to anyone. */
-  onFalseStart(reason: EngineError): void;
+  /** A warm or idle worker died, so no run will report it. */
+  onFaultBetweenRuns(reason: EngineError): void;
 }
 
 export interface PoolCounts {
@@ -168,7 +168,8 @@ export class WorkerPool {
   }
 
   #forget(worker: WorkerHandle, reason: EngineError): void {
-    if (this.#warm.delete(worker) && reason !== STOPPED) this.#options.onFalseStart(reason);
+    if (!this.#busy.has(worker) && reason !== STOPPED) this.#options.onFaultBetweenRuns(reason);
+    this.#warm.delete(worker);
     const bindingId = this.#bindingOf.get(worker);
     if (this.#busy.delete(worker)) this.#serveWaiting();
     else if (bindingId !== undefined) this.#takeIdle(bindingId);

@@ -1,4 +1,3 @@
-import type { Harness } from '../agents/harness.ts';
 import { unlessAborted } from '../contract/abort.ts';
 import { EngineError, hasCode } from '../contract/errors.ts';
 import { warning } from '../contract/events.ts';
@@ -37,7 +36,7 @@ export class Execution {
   readonly #services: Services;
   readonly #binding: Binding;
   readonly #stop = new AbortController();
-  #harness: Harness | undefined;
+  #agent: RunAgent | undefined;
   #worker: WorkerHandle | undefined;
   #deadline: NodeJS.Timeout | undefined;
 
@@ -70,8 +69,8 @@ export class Execution {
       this.#worker?.kill();
     } finally {
       const { workers } = this.#services;
-      if (this.#harness && this.#worker) {
-        workers.poolOf(this.#harness).release(this.#worker, signal.reason instanceof Paused);
+      if (this.#agent && this.#worker) {
+        workers.poolOf(this.#agent.harness).release(this.#worker, signal.reason instanceof Paused);
       }
       if (isOneOff(this.#binding.address)) workers.evict(this.#binding.id);
     }
@@ -79,11 +78,15 @@ export class Execution {
 
   #report(ending: Ending): void {
     const { log, catalog } = this.#services;
-    const harness = this.#harness;
-    if (ending.status === 'failed') {
+    const { status } = ending;
+    if (status === 'failed') {
       log.error({ run_id: this.run.id, err: this.#stop.signal.reason }, 'A run failed');
-      if (harness) catalog.health.recordFailure(harness, this.#binding.id, ending.failure);
-    } else if (harness && ending.status !== 'cancelled') catalog.health.reset(harness.id);
+    }
+    if (!this.#agent || status === 'cancelled') return;
+    const { harness, blueprint } = this.#agent;
+    const { profile_id: profileId } = blueprint.harness;
+    if (status !== 'failed') catalog.health.recordSuccess(harness, profileId);
+    else catalog.health.recordFailure(harness, profileId, this.#binding.id, ending.failure);
   }
 
   async #drive(): Promise<void> {
@@ -98,7 +101,7 @@ export class Execution {
       pauseIfGated(context);
       if (needsSummary(context)) await summarise(context);
       try {
-        return await new TurnHost(context).run(await this.#lease(context.agent.harness));
+        return await new TurnHost(context).run(await this.#lease(context.agent));
       } catch (error) {
         this.#stop.signal.throwIfAborted();
         const canGoOn = hasCode(error, 'context_overflow')
@@ -121,9 +124,9 @@ export class Execution {
       throw new EngineError('worker_lost', 'The server stopped each time it took up this run.');
     }
     const agent = await loadRunAgent(services, binding, run.request);
-    this.#harness = agent.harness;
+    this.#agent = agent;
     const model = await this.#openModel(agent);
-    await this.#lease(agent.harness);
+    await this.#lease(agent);
     stop.signal.throwIfAborted();
 
     const recovering = run.started;
@@ -179,7 +182,7 @@ export class Execution {
     binding.commit(run.id, [], [warning('harness_fallback', message)]);
   }
 
-  async #lease(harness: Harness): Promise<WorkerHandle> {
+  async #lease({ harness }: RunAgent): Promise<WorkerHandle> {
     const pool = this.#services.workers.poolOf(harness);
     this.#worker ??= await pool.lease(this.#binding.id, this.#stop.signal);
     return this.#worker;

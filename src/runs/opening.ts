@@ -1,8 +1,8 @@
 import type { AgentVersion } from '../agents/agents.ts';
 import type { Catalog } from '../agents/catalog.ts';
+import type { Harness } from '../agents/harness.ts';
 import { findIssues } from '../agents/issues.ts';
-import { choiceOf } from '../agents/validation.ts';
-import type { Blueprint } from '../contract/blueprint.ts';
+import { type Blueprint, namesModel } from '../contract/blueprint.ts';
 import type { BindingHeader } from './facts.ts';
 
 /** What a new conversation is tied to for good. */
@@ -25,10 +25,17 @@ export function headerFor(agent: AgentVersion, owner: string, catalog: Catalog):
 function fallbackFor(blueprint: Blueprint, catalog: Catalog): Blueprint['harness'] | undefined {
   const own = catalog.find(blueprint.harness.id);
   const other = own?.fallback && catalog.find(own.fallback);
-  if (!other || !catalog.health.isDown(own) || catalog.health.isDown(other)) return undefined;
+  const { profile_id: profileId } = blueprint.harness;
+  const { health, deployment } = catalog;
+  if (!other || !health.isDown(own, profileId) || health.isDown(other, profileId)) return undefined;
 
-  const harness = { ...choiceOf(other, blueprint), options: blueprint.harness.options };
-  return findIssues({ ...blueprint, harness }, catalog.deployment).length === 0
-    ? harness
-    : undefined;
+  // A model that the operator chose gives way only to another that they chose.
+  const losesModel = choosesModel(own, profileId) && !choosesModel(other, profileId);
+  if (losesModel && !namesModel(blueprint.model)) return undefined;
+  const harness = { ...blueprint.harness, id: other.id };
+  return findIssues({ ...blueprint, harness }, deployment).length === 0 ? harness : undefined;
+}
+
+function choosesModel({ mode, profiles }: Harness, profileId: string): boolean {
+  return mode === 'provider_managed' || profiles.get(profileId)?.model !== undefined;
 }

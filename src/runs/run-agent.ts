@@ -1,5 +1,6 @@
-import { requireRunnable } from '../agents/validation.ts';
+import { isDeepStrictEqual } from 'node:util';
 import type { Harness } from '../agents/harness.ts';
+import { requireRunnable } from '../agents/validation.ts';
 import { type Blueprint, namesModel, systemPromptOf } from '../contract/blueprint.ts';
 import { isSupported } from '../contract/capabilities.ts';
 import type { JsonObject } from '../contract/json.ts';
@@ -18,6 +19,9 @@ export interface RunAgent {
   policy: ToolPolicy;
 }
 
+const CLEAR_IT =
+  " This conversation began with that setting. Clear it to use the agent's current one.";
+
 /** Throws what a save of the same agent would report. */
 export async function loadRunAgent(
   { agents, catalog }: Services,
@@ -34,9 +38,12 @@ export async function loadRunAgent(
   const onItsHarness = onHarnessOf(header, version, catalog.find(header.harnessId));
   // A tool that only an old version names is never offered, so it cannot be at fault.
   const blueprint = { ...onItsHarness, tools: current.blueprint.tools };
-  const harness = requireRunnable(blueprint, catalog);
+  const isBehind = !isDeepStrictEqual(blueprint.harness, current.blueprint.harness);
+  const harness = requireRunnable(blueprint, catalog, { advice: isBehind ? CLEAR_IT : '' });
   const model = { ...blueprint.model, ...override?.model };
-  if (override?.model) requireRunnable({ ...blueprint, model }, catalog, 'unsupported_setting');
+  if (override?.model) {
+    requireRunnable({ ...blueprint, model }, catalog, { code: 'unsupported_setting' });
+  }
 
   const prompt = override?.systemPrompt ?? systemPromptOf(blueprint);
   const { model: preset } = harness.profiles.get(blueprint.harness.profile_id) ?? {};

@@ -1,5 +1,6 @@
 import type { Catalog } from '../agents/catalog.ts';
 import type { Harness, PlacementKind } from '../agents/harness.ts';
+import { DEFAULT_PROFILE } from '../contract/blueprint.ts';
 import type { Placement } from '../placements/placement.ts';
 import { type PoolCounts, type PoolSettings, WorkerPool } from '../placements/worker-pool.ts';
 import type { Log } from '../telemetry/log.ts';
@@ -36,7 +37,6 @@ export class Workers {
       const next = catalog.find(id);
       const isSame = next?.subject.fingerprint === entry.harness.subject.fingerprint;
       if (!isSame || next.obstacle) entry.pool.renew();
-      if (!isSame) catalog.health.reset(id);
       entry.harness = next ?? entry.harness;
     }
     for (const harness of inUse) this.poolOf(harness).refill();
@@ -70,9 +70,9 @@ export class Workers {
           warmWorkers: canRun ? shared.warmWorkers : 0,
         };
       },
-      onFalseStart(reason) {
-        log.error({ harness_id: harness.id, err: reason }, 'A worker could not start');
-        catalog.health.recordFailure(entry.harness, reason, reason);
+      onFaultBetweenRuns(reason) {
+        log.error({ harness_id: harness.id, err: reason }, 'A worker failed between runs');
+        catalog.health.recordFailure(entry.harness, DEFAULT_PROFILE, reason, reason);
       },
     });
     const entry: { pool: WorkerPool; harness: Harness } = { pool, harness };

@@ -1,5 +1,7 @@
 import { Socket } from 'node:net';
-import type { EngineMessage } from '../contract/worker-protocol.ts';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { stackOf } from '../contract/errors.ts';
+import { CLOSE_MS, type EngineMessage, type WorkerMessage } from '../contract/worker-protocol.ts';
 import { loadAdapter } from '../harnesses/adapters.ts';
 import { readLines, writeLine } from './channel.ts';
 import { rehearse } from './rehearse.ts';
@@ -9,16 +11,25 @@ const CHANNEL_FD = 3;
 
 // The kernel closes the channel when the server dies, even by SIGKILL, so no worker outlives it.
 const channel = new Socket({ fd: CHANNEL_FD });
-channel.on('close', end).on('error', end);
+const send = (message: WorkerMessage) => writeLine(channel, message);
+let worker: Worker | undefined;
+channel.on('close', end).on('error', killGroup);
 
-const [harnessId = '', scratch = '', entry] = process.argv.slice(2);
-const adapter = await loadAdapter(harnessId, entry);
-await rehearse(adapter);
+try {
+  const [harnessId = '', scratch = '', entry] = process.argv.slice(2);
+  const adapter = await loadAdapter(harnessId, entry);
+  await rehearse(adapter);
+  worker = new Worker(adapter.openSession(scratch), send);
+} catch (error) {
+  send({ type: 'broken', error: stackOf(error) });
+}
+readLines(channel, (message) => worker?.receive(message as EngineMessage), killGroup);
 
-const worker = new Worker(adapter.openSession(scratch), (message) => writeLine(channel, message));
-readLines(channel, (message) => worker.receive(message as EngineMessage), end);
+function end(): void {
+  void Promise.race([worker?.close(), sleep(CLOSE_MS)]).then(killGroup);
+}
 
 /** The worker leads a process group, so this also ends whatever the harness started. */
-function end(): void {
+function killGroup(): void {
   process.kill(-process.pid, 'SIGKILL');
 }

@@ -24,5 +24,5 @@ export async function rehearse(adapter: HarnessAdapter): Promise<void> {
   if (!adapter.rehearse) return;
   const session = adapter.openSession(devNull);
   await session.run(EMPTY_TURN, answer as AskEngine, new AbortController().signal);
-  session.close?.();
+  await session.close?.();
 }

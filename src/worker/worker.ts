@@ -1,5 +1,5 @@
 import type { AskEngine, HarnessSession } from '../contract/adapter.ts';
-import { EngineError, hasCode } from '../contract/errors.ts';
+import { EngineError, hasCode, stackOf } from '../contract/errors.ts';
 import type { Recorded } from '../contract/messages.ts';
 import {
   type EngineMessage,
@@ -51,9 +51,10 @@ export class Worker {
     }
   }
 
-  close(): void {
+  /** Never rejects. */
+  async close(): Promise<void> {
     for (const turnId of this.#turns.keys()) this.#abort(turnId);
-    this.#session.close?.();
+    await Promise.allSettled([Promise.try(() => this.#session.close?.())]);
   }
 
   #abort(turnId: number): void {
@@ -81,7 +82,7 @@ export class Worker {
       signal.throwIfAborted();
       await this.#session.run({ ...turn, history: this.#history }, ask as AskEngine, signal);
     } catch (cause) {
-      error = (cause instanceof Error && cause.stack) || String(cause);
+      error = stackOf(cause);
       code = (['limit_exceeded', 'worker_lost'] as const).find((known) => hasCode(cause, known));
     }
     this.#turns.delete(turnId);

@@ -288,6 +288,44 @@ test.each([
   expect((await engine.turn('Hi', SAVED)).text).toBe('Ok');
 });
 
+test("one profile's failures leave the others up", async () => {
+  const engine = await start();
+  await engine.save({ profile_id: 'shared' });
+  await engine.reconfigure({ harnesses: engine.harnesses, limits: { model_retries: 2 } });
+  engine.aws.harnesses.all.clear();
+  for (const conversation_id of ['a', 'b', 'c']) {
+    await engine.turn('Hi', { ...SAVED, conversation_id });
+  }
+
+  expect(engine.invocations()).toHaveLength(3);
+  expect(await healthOf(engine, 'agentcore')).toMatchObject({ status: 'degraded' });
+});
+
+test.each([
+  [
+    { old: { name: 'Old', arn: 'arn:aws:bedrock-agentcore:us-east-1:123456789012:harness/a' } },
+    'healthy',
+    '',
+  ],
+  [
+    { old: { arn: 'arn:aws:bedrock-agentcore:us-east-1:123456789012:runtime/a' } },
+    'misconfigured',
+    'JSON.old.arn: must be',
+  ],
+  [['a list'], 'misconfigured', 'JSON: must be a mapping'],
+])(
+  'profiles %j in the environment make it %s, and stop nothing else',
+  async (profiles, status, reason) => {
+    const env = { HARNESS_ENGINE_AGENTCORE_RUNTIMES_JSON: JSON.stringify(profiles) };
+    const engine = await startEngine({ env, script: [say('Ok')] });
+    expect(await healthOf(engine, 'agentcore')).toMatchObject({
+      status,
+      message: expect.stringContaining(reason),
+    });
+    expect((await engine.turn('Hi')).text).toBe('Ok');
+  },
+);
+
 test('only a run that reaches AWS can certify it', () => {
   const profile = profileSchema.parse({ ...STAND_IN_PROFILE, model_id: 'mock-1' });
   const loopback = 'http://127.0.0.1:1';

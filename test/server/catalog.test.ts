@@ -151,6 +151,28 @@ describe('fallback', () => {
     expect((await engine.submit({ message: 'Hi' })).code).toBe('harness_disabled');
   });
 
+  test.each([
+    ['default', {}, 'harness_disabled'],
+    ['fast', {}, 'harness_disabled'],
+    ['fast', { fast: { model: { id: 'spare' } } }, 'spare'],
+  ])(
+    "replaces profile %s's model only by one in %j",
+    async (harness_profile_id, profiles, outcome) => {
+      const chosen = { model: { id: 'chosen' } };
+      const engine = await startEngine({
+        harness: 'strands',
+        agent: { harness_profile_id },
+        harnesses: {
+          strands: { ...down.strands, profiles: { default: chosen, fast: chosen } },
+          deepagents: { profiles },
+        },
+        script: ({ model }) => say(model),
+      });
+      const { code, data } = await engine.submit({ message: 'Hi' });
+      expect(code ?? (await engine.follow(data.run_id)).text).toBe(outcome);
+    },
+  );
+
   test('begins once three conversations have failed, and repeats no failed run', async () => {
     const engine = await startEngine({
       agent: { execution_harness_id: 'faulty' },

@@ -78,6 +78,14 @@ test.each([
     'harnesses:\n  agentcore:\n    profiles:\n      own: {provisioning: per_agent, region: us-east-1}',
     ':4: harnesses.agentcore.profiles.own.execution_role_arn: is required',
   ],
+  [
+    'harnesses:\n  deepagents:\n  dynamic_agents: {}',
+    ':3: harnesses.dynamic_agents: is another name',
+  ],
+  [
+    'harnesses:\n  agentcore:\n    profiles:\n      own:',
+    'own.arn: is required, unless provisioning',
+  ],
   ['# nothing yet\n', 'the file is empty'],
   [Buffer.from('\ufeffagents: []', 'utf16le'), 'it is not UTF-8'],
   [`agents: ${'['.repeat(5000)}${']'.repeat(5000)}`, 'agents.yaml'],

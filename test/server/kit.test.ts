@@ -1,10 +1,10 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { recordResult } from '../../src/agents/certificates.ts';
 import { startModel } from '../../src/conformance/rig/model.ts';
 import { say } from '../../src/conformance/rig/script.ts';
-import { FAULTY_ADAPTER, writeManifest } from '../support/adapters.ts';
+import { FAULTY_ADAPTER, writeAdapter, writeManifest } from '../support/adapters.ts';
 import { untilTestEnds } from '../support/cleanup.ts';
 import { catalogEntry, runCommand, startEngine } from '../support/engine.ts';
 
@@ -17,7 +17,8 @@ async function runKit({ configFile, dataDir }, ...args) {
 const certificationOf = async (engine, id) => (await catalogEntry(engine, id)).certification;
 
 test('a whole run certifies exactly the adapter that it ran', { timeout: 240_000 }, async () => {
-  const manifest = writeManifest({});
+  const entry = writeAdapter('export const adapter = example;');
+  const manifest = writeManifest({ entry });
   const engine = await startEngine({ harness: 'thinker', manifest });
   expect((await runKit(engine, 'thinker', '--only', 'reasoning is streamed')).code).toBe(0);
   expect(await certificationOf(engine, 'thinker')).toBe('experimental');
@@ -28,9 +29,8 @@ test('a whole run certifies exactly the adapter that it ran', { timeout: 240_000
   });
   await expect.poll(() => certificationOf(engine, 'thinker')).toBe('certified');
 
-  writeFileSync(manifest, readFileSync(manifest, 'utf8').replace('"1.0.0"', '"1.0.1"'));
-  await engine.restart();
-  expect(await certificationOf(engine, 'thinker')).toBe('experimental');
+  appendFileSync(entry, '// Changed\n');
+  await expect.poll(() => certificationOf(engine, 'thinker')).toBe('experimental');
 });
 
 test("an operator's failed result outweighs the shipped one, unless it is for another SDK", async () => {
@@ -66,7 +66,12 @@ test.each([
 
 test.each([
   [['other'], "There is no harness 'other'"],
-  [['strands', '--only', 'no such words'], '0 passed'],
+  [['strands', '--only', 'no such words'], 'no scenario has'],
+  [['strands', '--model-url', 'http://127.0.0.1:1'], 'no effect without --profile'],
+  [
+    ['agentcore', '--profile', 'default', '--model-url', 'http://127.0.0.1:1'],
+    'must be a shared one',
+  ],
   [['agentcore', '--profile', 'default'], 'needs --model-url'],
   [['agentcore', '--profile', 'other'], "a profile 'other'"],
 ])('conformance %j is refused', async (args, reason) => {

@@ -1,8 +1,8 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { call, calls, historyOf, say, systemPromptOf } from '../../src/conformance/rig/script.ts';
-import { faultyManifest, writeManifest } from '../support/adapters.ts';
+import { faultyManifest, writeAdapter, writeManifest } from '../support/adapters.ts';
 import { temporaryFolder } from '../support/cleanup.ts';
 import { healthOf, LOCAL_HARNESSES, startEngine, workersOf } from '../support/engine.ts';
 
@@ -10,9 +10,7 @@ const startFaulty = (settings) =>
   startEngine({ harness: 'faulty', manifest: faultyManifest(), ...settings });
 
 test('it gets its options and runs its own tool, in a worker even when others have none', async () => {
-  const entry = join(temporaryFolder(), 'adapter.mjs');
-  const example = new URL('../../examples/adapter/adapter.ts', import.meta.url);
-  writeFileSync(entry, `globalThis.adapterLoaded = true; export * from '${example.href}';`);
+  const entry = writeAdapter('globalThis.adapterLoaded = true; export const adapter = example;');
   const engine = await startEngine({
     placement: 'in_process',
     harness: 'thinker',
@@ -64,6 +62,35 @@ test('a request that comes after its run has ended does nothing, and costs the w
   expect((await engine.request('GET', `/files/list?fs_namespace=${namespace}`)).files).toEqual([]);
 });
 
+test.each([
+  'export const adapter = ;',
+  'export const other = example;',
+  'throw new Error("secret");',
+])('a module that cannot be loaded is reported as that: %s', async (code) => {
+  const manifest = writeManifest({ entry: writeAdapter(code) });
+  const engine = await startEngine({ harness: 'thinker', manifest });
+  const message = 'The harness could not be loaded. The server log has details.';
+  expect((await engine.turn('Hi')).data).toEqual({ code: 'harness_error', message });
+  expect(await healthOf(engine, 'thinker')).toMatchObject({ status: 'degraded', message });
+});
+
+test('a session is closed before its idle worker goes', async () => {
+  const marker = join(temporaryFolder(), 'closed');
+  const entry = writeAdapter(`import { writeFile } from 'node:fs/promises';
+    const close = () => writeFile(${JSON.stringify(marker)}, '');
+    export const adapter = { openSession: () => ({ ...example.openSession(), close }) };`);
+  const engine = await startEngine({
+    harness: 'thinker',
+    manifest: writeManifest({ entry }),
+    script: [say('Ok')],
+  });
+  await engine.turn('Hi');
+  expect(existsSync(marker)).toBe(false);
+
+  await engine.clear();
+  await expect.poll(() => existsSync(marker)).toBe(true);
+});
+
 const withOption = (schema) => ({ options_schema: { type: 'object', properties: { a: schema } } });
 
 test.each([
@@ -75,6 +102,14 @@ test.each([
   [withOption({ type: 'string' }), 'misconfigured', 'needs enum or maxLength'],
   [withOption({ type: 'integer' }), 'misconfigured', 'minimum'],
   [withOption({ type: 'boolean', default: 'yes' }), 'misconfigured', 'default'],
+  [withOption({ type: 'number', minimum: 2, maximum: 1 }), 'misconfigured', 'above maximum'],
+  [withOption({ type: 'object', required: ['b'] }), 'misconfigured', 'does not have'],
+  [
+    withOption({ type: 'object', properties: { maxTurns: { type: 'boolean' } } }),
+    'misconfigured',
+    'named in lower case',
+  ],
+  [{ options_schema: { type: 'object', required: ['a'] } }, 'misconfigured', '"required"'],
   [{ sdk: ['some-missing-sdk'] }, 'dependency_missing', 'npm install some-missing-sdk'],
 ])(
   'a manifest with %j is listed as %s, and only its agents are refused',

@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { temporaryFolder } from './cleanup.ts';
 
 export const EXAMPLE_ADAPTER = join(import.meta.dirname, '../../examples/adapter');
@@ -15,3 +16,11 @@ export function writeManifest(fields) {
 }
 
 export const faultyManifest = () => writeManifest({ id: 'faulty', entry: FAULTY_ADAPTER });
+
+/** A module outside the checkout, whose code can use the example's adapter as `example`. */
+export function writeAdapter(code) {
+  const file = join(temporaryFolder(), 'adapter.mjs');
+  const example = pathToFileURL(join(EXAMPLE_ADAPTER, 'adapter.ts'));
+  writeFileSync(file, `import { adapter as example } from '${example.href}';\n${code}\n`);
+  return file;
+}

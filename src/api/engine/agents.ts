@@ -3,6 +3,7 @@ import { z } from 'zod';
 import type { AgentVersion } from '../../agents/agents.ts';
 import { blueprintSchema } from '../../contract/blueprint.ts';
 import { EngineError } from '../../contract/errors.ts';
+import { canonicalHarnessId } from '../../harnesses/descriptors.ts';
 import type { ApiContext, ApiEnv, ApiServices } from '../context.ts';
 import { refusal } from '../errors.ts';
 import { readBody, readQuery } from '../request.ts';
@@ -25,7 +26,7 @@ export function agentRoutes({ agents, catalog, workers }: ApiServices): Hono<Api
     .get('/harnesses', (c) => c.json(success(catalog.describe())))
 
     .get('/harnesses/:id/health', (c) => {
-      const harness = catalog.find(c.req.param('id'));
+      const harness = catalog.find(canonicalHarnessId(c.req.param('id')));
       if (!harness) throw refusal(404, { detail: 'Unknown harness', code: 'harness_unknown' });
       const { id: harness_id } = harness;
       return c.json(

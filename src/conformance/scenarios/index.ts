@@ -3,8 +3,17 @@ import { APPROVALS } from './approvals.ts';
 import { CONTEXT } from './context.ts';
 import { CRASHES } from './crashes.ts';
 import { FILES } from './files.ts';
+import { LOOPS } from './loops.ts';
 import { MODELS } from './models.ts';
 import { TURNS } from './turns.ts';
 
 /** Raise `KIT_VERSION` with any change that a certified harness could fail. */
-export const SCENARIOS: Scenario[] = [TURNS, MODELS, APPROVALS, FILES, CONTEXT, CRASHES].flat();
+export const SCENARIOS: Scenario[] = [
+  TURNS,
+  MODELS,
+  LOOPS,
+  APPROVALS,
+  FILES,
+  CONTEXT,
+  CRASHES,
+].flat();

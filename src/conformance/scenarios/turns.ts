@@ -5,6 +5,12 @@ import { eventually, latch } from '../rig/waiting.ts';
 import { type Scenario, scenario } from '../scenario.ts';
 
 export const TURNS: Scenario[] = [
+  scenario('a message gets an answer', ['stream.text'], async (rig) => {
+    const engine = await rig.start([say('Hello')]);
+    const { end, data, text } = await engine.turn('Hi');
+    expect({ end, data, text }).toEqual({ end: 'run.completed', data: {}, text: 'Hello' });
+  }),
+
   scenario(
     'a turn with a tool call gives numbered events in order',
     ['tools.broker'],

@@ -1,10 +1,10 @@
 import type { HarnessDescriptor, ManagedService } from '../../contract/descriptor.ts';
 import { CONTRACT_VERSION, manifestSchema } from '../../contract/manifest.ts';
-import { type Profile, profileSchema, profilesFrom, reachesAws } from './profile.ts';
+import { type Profile, profileSchema, reachesAws } from './profile.ts';
 
 const service: ManagedService<Profile> = {
   profileSchema,
-  profilesFrom,
+  profilesVariable: 'HARNESS_ENGINE_AGENTCORE_RUNTIMES_JSON',
   isReal: reachesAws,
   connect: async (host) => (await import('./client.ts')).connect(host),
   prepareTrial: async (request) => (await import('./trial.ts')).prepareTrial(request),

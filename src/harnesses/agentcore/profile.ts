@@ -1,9 +1,5 @@
 import { z } from 'zod';
-import { harnessProfileIdSchema } from '../../contract/blueprint.ts';
-import { parseJsonObject } from '../../contract/json.ts';
 import type { Environment } from '../../contract/model.ts';
-
-const PROFILES_VARIABLE = 'HARNESS_ENGINE_AGENTCORE_RUNTIMES_JSON';
 
 const HARNESS_ARN = /^arn:aws[\w-]*:bedrock-agentcore:([a-z0-9-]+):\d{12}:harness\/[\w-]+$/;
 const AWS_HOST = /\.(amazonaws\.com(\.cn)?|api\.aws)$/;
@@ -28,7 +24,7 @@ const common = {
 const shared = z.strictObject({
   provisioning: z.literal('shared').default('shared'),
   arn: z
-    .string()
+    .string('is required, unless provisioning is per_agent')
     .regex(HARNESS_ARN, "must be the ARN of a harness; a runtime cannot call the engine's tools"),
   qualifier: z.string().min(1).optional(),
   region: region.optional(),
@@ -92,15 +88,4 @@ export function modelOf({ model_id: modelId, api_key_arn: apiKeyArn, api_base: a
   if (!apiKeyArn) return { bedrockModelConfig: { modelId } };
   const apiFormat = 'chat_completions' as const;
   return { openAiModelConfig: { modelId, apiKeyArn, apiBase, apiFormat } };
-}
-
-export function profilesFrom(env: Environment): Record<string, Profile> {
-  const parsed = z
-    .record(harnessProfileIdSchema, profileSchema, 'must be a JSON object of profiles')
-    .safeParse(parseJsonObject(env[PROFILES_VARIABLE] || '{}'));
-  if (parsed.success) return parsed.data;
-  const faults = parsed.error.issues.map(
-    ({ path, message }) => `${[PROFILES_VARIABLE, ...path].join('.')}: ${message}`,
-  );
-  throw new Error(faults.join('\n'));
 }
