@@ -7,14 +7,9 @@ import {
   type SharedV4ProviderOptions,
 } from '@ai-sdk/provider';
 import type { Message } from '../../contract/messages.ts';
-import {
-  emptyReply,
-  type Generate,
-  type ModelReply,
-  ProviderError,
-  type ReplyListener,
-} from '../../contract/model.ts';
+import { emptyReply, type Generate, type ModelReply, ProviderError } from '../../contract/model.ts';
 import type { ModelHints } from '../../contract/worker-protocol.ts';
+import { condensedFetch, type StreamFormat } from './condensed-fetch.ts';
 
 export interface CallSettings extends Pick<
   LanguageModelV4CallOptions,
@@ -26,11 +21,21 @@ export interface CallSettings extends Pick<
 
 /** Runs an AI SDK model at its `doStream` level. Its package is loaded on first use. */
 export function fromAiSdk(
-  load: () => Promise<LanguageModelV4>,
+  load: (fetch: typeof globalThis.fetch) => Promise<LanguageModelV4>,
+  format: StreamFormat,
   settingsFor: (hints: ModelHints) => CallSettings,
 ): Generate {
   return async ({ system, messages, tools, hints = {} }, listener) => {
-    const model = await load();
+    let streamed = 0;
+    const model = await load(
+      condensedFetch(format, {
+        signal: listener.signal,
+        onDelta(kind, text) {
+          if (kind === 'text') streamed += text.length;
+          listener.onDelta(kind, text);
+        },
+      }),
+    );
     const { cacheMark, ...options } = settingsFor(hints);
     const prompt = messages.map(toPromptMessage);
     const latest = prompt.at(-1);
@@ -44,7 +49,10 @@ export function fromAiSdk(
         tools: tools.map((tool) => ({ type: 'function', ...tool, strict: false })),
         abortSignal: listener.signal,
       });
-      return await collectReply(stream, listener);
+      const reply = await collectReply(stream);
+      // The SDK finds text in other events too, such as a refusal.
+      listener.onDelta('text', reply.text.slice(streamed));
+      return reply;
     } catch (error) {
       if (!APICallError.isInstance(error) || !error.statusCode || error.statusCode < 400) {
         throw error;
@@ -55,10 +63,7 @@ export function fromAiSdk(
   };
 }
 
-async function collectReply(
-  stream: AsyncIterable<LanguageModelV4StreamPart>,
-  listener: ReplyListener,
-): Promise<ModelReply> {
+async function collectReply(stream: AsyncIterable<LanguageModelV4StreamPart>): Promise<ModelReply> {
   const reply = emptyReply();
   const reasoning = new Map<string, ModelReply['reasoning'][number]>();
 
@@ -66,7 +71,6 @@ async function collectReply(
     switch (part.type) {
       case 'text-delta':
         reply.text += part.delta;
-        listener.onDelta('text', part.delta);
         break;
       case 'reasoning-start':
       case 'reasoning-delta':
@@ -77,12 +81,8 @@ async function collectReply(
           text: (block?.text ?? '') + delta,
           metadata: part.providerMetadata ?? block?.metadata,
         });
-        listener.onDelta('reasoning', delta);
         break;
       }
-      case 'tool-input-delta':
-        listener.onDelta('arguments', part.delta);
-        break;
       case 'tool-call':
         reply.calls.push({ id: part.toolCallId, name: part.toolName, input: part.input });
         break;

@@ -2,6 +2,21 @@ import type { Environment } from '../../contract/model.ts';
 import type { ModelHints } from '../../contract/worker-protocol.ts';
 import { type Provider, temperatureFrom } from '../provider.ts';
 import { type CallSettings, fromAiSdk } from './ai-sdk.ts';
+import type { Piece, StreamFormat } from './condensed-fetch.ts';
+
+const PIECES: Record<string, Pick<Piece, 'kind' | 'key'>> = {
+  text_delta: { kind: 'text', key: 'text' },
+  thinking_delta: { kind: 'reasoning', key: 'thinking' },
+  input_json_delta: { kind: 'arguments', key: 'partial_json' },
+};
+
+const FORMAT: StreamFormat<{ type: string; index?: number; delta?: { type?: string } }> = {
+  pieceOf({ index: block, delta: holder }) {
+    const piece = PIECES[holder?.type ?? ''];
+    return piece && holder && { kind: piece.kind, key: piece.key, block, holder };
+  },
+  isLast: ({ type }) => type === 'message_stop' || type === 'error',
+};
 
 export function anthropicProvider(env: Environment): Provider {
   const apiKey = env.ANTHROPIC_API_KEY?.trim() ?? '';
@@ -20,10 +35,11 @@ export function anthropicProvider(env: Environment): Provider {
     contextWindow: 200_000,
     open: (model) =>
       fromAiSdk(
-        async () => {
+        async (fetch) => {
           const { createAnthropic } = await import('@ai-sdk/anthropic');
-          return createAnthropic({ baseURL, apiKey })(model);
+          return createAnthropic({ baseURL, apiKey, fetch })(model);
         },
+        FORMAT,
         (hints) => settingsFor(hints, temperature),
       ),
   };

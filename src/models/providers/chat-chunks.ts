@@ -1,6 +1,10 @@
 import type { JsonObject } from '../../contract/json.ts';
-import { emptyReply, type ModelReply, type ReplyListener } from '../../contract/model.ts';
-import { ProviderError } from '../../contract/model.ts';
+import {
+  emptyReply,
+  type ModelReply,
+  ProviderError,
+  type ReplyListener,
+} from '../../contract/model.ts';
 
 interface CallDelta {
   index?: number;

@@ -27,7 +27,7 @@ export function chatCompletions(target: {
     };
 
     const reader = new ChunkReader(listener);
-    await postForEvents(target, body, listener.signal, (data) => reader.read(data));
+    await postForEvents(target, JSON.stringify(body), listener.signal, (data) => reader.read(data));
     return reader.finish();
   };
 }

@@ -4,11 +4,26 @@ import type { Environment } from '../../contract/model.ts';
 import { type Provider, temperatureFrom } from '../provider.ts';
 import { fromAiSdk } from './ai-sdk.ts';
 import { chatCompletions } from './chat-completions.ts';
+import type { Piece, StreamFormat } from './condensed-fetch.ts';
 
 const OPENAI_URL = 'https://api.openai.com/v1';
 
 /** These take no temperature, and keep their reasoning across steps only on the Responses API. */
 const REASONING_MODEL = /^(gpt-[5-9]|o\d)/;
+
+const KINDS: Record<string, Piece['kind']> = {
+  'response.output_text.delta': 'text',
+  'response.reasoning_summary_text.delta': 'reasoning',
+  'response.function_call_arguments.delta': 'arguments',
+};
+
+const RESPONSES: StreamFormat<{ type: string; item_id?: string }> = {
+  pieceOf(holder) {
+    const kind = KINDS[holder.type];
+    return kind && { kind, key: 'delta', block: holder.item_id, holder };
+  },
+  isLast: ({ type }) => /^(response\.(completed|incomplete|failed)|error)$/.test(type),
+};
 
 export function openAiProvider(env: Environment): Provider {
   const endpoint = env.OPENAI_ENDPOINT || env.OPENAI_BASE_URL;
@@ -43,10 +58,11 @@ export function openAiProvider(env: Environment): Provider {
         });
       }
       return fromAiSdk(
-        async () => {
+        async (fetch) => {
           const { createOpenAI } = await import('@ai-sdk/openai');
-          return createOpenAI({ baseURL, apiKey, headers }).responses(model);
+          return createOpenAI({ baseURL, apiKey, headers, fetch }).responses(model);
         },
+        RESPONSES,
         // The transcript holds the conversation, so the provider need keep nothing.
         () => ({ ...sampling, providerOptions: { openai: { store: false, user } } }),
       );

@@ -11,7 +11,7 @@ const SILENCE_LIMIT_MS = 300_000;
 /** POSTs JSON and hands over each server-sent event's data, until `onData` says it was the last. */
 export async function postForEvents(
   target: { url: string; headers: Record<string, string> },
-  body: unknown,
+  json: string,
   signal: AbortSignal,
   onData: (data: string) => boolean,
 ): Promise<void> {
@@ -24,7 +24,7 @@ export async function postForEvents(
     });
     request.on('response', resolve).on('error', reject);
     request.on('timeout', () => request.destroy(new Error('The provider fell silent.')));
-    request.end(JSON.stringify(body));
+    request.end(json);
   });
 
   const status = response.statusCode ?? 0;
