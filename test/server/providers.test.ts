@@ -39,6 +39,7 @@ describe.each(MODELS)('$provider over $path', ({ path, id, provider, variable })
     expect(headers.authorization ?? headers['x-api-key']).toContain(API_KEY);
     for (const text of [
       'You help with the issue tracker.',
+      'Let me look.',
       'login page is slow',
       'database is offline',
     ]) {
