@@ -1,5 +1,6 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { APPROVE, TOKEN } from '../../src/conformance/rig/api.ts';
+import { listen } from '../../src/conformance/rig/loopback.ts';
 import { call, calls, say, systemPromptOf } from '../../src/conformance/rig/script.ts';
 import { latch } from '../../src/conformance/rig/waiting.ts';
 import { profileSchema, reachesAws } from '../../src/harnesses/agentcore/profile.ts';
@@ -9,7 +10,7 @@ import {
   STAND_IN_PROFILE,
   startStandIn,
 } from '../../src/harnesses/agentcore/stand-in/server.ts';
-import { healthOf, startEngine } from '../support/engine.ts';
+import { healthOf, runCommand, startEngine } from '../support/engine.ts';
 
 const SAVED = { agent_id: 'saved' };
 const LESSER_ROLE = 'arn:aws:iam::123456789012:role/lesser';
@@ -325,6 +326,36 @@ test.each([
     expect((await engine.turn('Hi')).text).toBe('Ok');
   },
 );
+
+test("the kit can use an operator's profile, and records nothing unless that reaches AWS", async () => {
+  const { configFile, dataDir, env } = await start();
+  const free = await listen(() => {});
+  free.stop();
+  const live = [
+    '--profile',
+    'shared',
+    '--model-url',
+    free.url,
+    '--model-port',
+    new URL(free.url).port,
+  ];
+  const flags = [
+    '--config',
+    configFile,
+    '--data-dir',
+    dataDir,
+    '--only',
+    'parallel approvals',
+    ...live,
+  ];
+  const kit = runCommand(['conformance', 'agentcore', ...flags], {
+    env: { ...env, PATH: process.env.PATH },
+    cwd: dataDir,
+  });
+
+  expect(await kit.exited, kit.output).toBe(0);
+  expect(kit.output).toMatch(/2 passed.*stand-in/s);
+});
 
 test('only a run that reaches AWS can certify it', () => {
   const profile = profileSchema.parse({ ...STAND_IN_PROFILE, model_id: 'mock-1' });

@@ -9,6 +9,7 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { childrenOf, stillRunning } from '../../src/conformance/rig/processes.ts';
 import { apiAt, TOKEN } from '../../src/conformance/rig/api.ts';
 import { call, calls, say } from '../../src/conformance/rig/script.ts';
 import { latch } from '../../src/conformance/rig/waiting.ts';
@@ -16,7 +17,6 @@ import { API_KEY } from '../../src/conformance/rig/world.ts';
 import { managedSettings } from '../../src/harnesses/claude/descriptor.ts';
 import { temporaryFolder } from '../support/cleanup.ts';
 import { catalogEntry, runServer, startEngine, startKillable } from '../support/engine.ts';
-import { childrenOf, stillRunning } from '../support/processes.ts';
 
 const harness = 'claude_agent_sdk';
 const look = calls(call('tracker_get_issue', { id: 7 }));
@@ -95,8 +95,9 @@ test.runIf(process.platform === 'linux')(
     expect(readFileSync(`/proc/${program}/environ`, 'utf8')).not.toMatch(
       new RegExp(`${API_KEY}|${TOKEN}`),
     );
-    await engine.crashAndRestart();
+    await engine.server().stop('SIGKILL');
     await expect.poll(() => stillRunning([program])).toEqual([]);
+    await engine.crashAndRestart();
     expect(readdirSync(join(engine.dataDir, 'scratch'))).toEqual([]);
   },
 );

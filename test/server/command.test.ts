@@ -3,11 +3,11 @@ import { mkdirSync, readdirSync, statSync, symlinkSync, writeFileSync } from 'no
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { expect, onTestFinished, test } from 'vitest';
+import { childrenOf, stillRunning } from '../../src/conformance/rig/processes.ts';
 import { startModel } from '../../src/conformance/rig/model.ts';
 import { say } from '../../src/conformance/rig/script.ts';
 import { temporaryFolder, untilTestEnds } from '../support/cleanup.ts';
 import { runCommand, runServer } from '../support/engine.ts';
-import { childrenOf, stillRunning } from '../support/processes.ts';
 
 async function chat(server, cwd, args, typed) {
   const command = runCommand(['chat', '--url', server.url, ...args], { cwd });

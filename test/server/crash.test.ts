@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
+import { childrenOf, stillRunning } from '../../src/conformance/rig/processes.ts';
 import { call, calls, say } from '../../src/conformance/rig/script.ts';
 import { latch } from '../../src/conformance/rig/waiting.ts';
 import { LOCAL_HARNESSES, startKillable } from '../support/engine.ts';
-import { childrenOf, stillRunning } from '../support/processes.ts';
 
 async function startWithWorkers(settings) {
   const engine = await startKillable({ placement: 'process', ...settings });

@@ -2,16 +2,26 @@ import { appendFileSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { recordResult } from '../../src/agents/certificates.ts';
+import { checksFor, targetsFor } from '../../src/conformance/kit.ts';
 import { startModel } from '../../src/conformance/rig/model.ts';
 import { say } from '../../src/conformance/rig/script.ts';
 import { FAULTY_ADAPTER, writeAdapter, writeManifest } from '../support/adapters.ts';
 import { untilTestEnds } from '../support/cleanup.ts';
-import { catalogEntry, runCommand, startEngine } from '../support/engine.ts';
+import { catalogEntry, LOCAL_HARNESSES, runCommand, startEngine } from '../support/engine.ts';
+import { HARNESSES } from '../support/kit.ts';
 
 async function runKit({ configFile, dataDir }, ...args) {
   const flags = ['--config', configFile, '--data-dir', dataDir];
-  const command = runCommand(['conformance', ...args, ...flags], { cwd: dirname(configFile) });
+  const command = runCommand(['conformance', ...args, ...flags], {
+    cwd: dirname(configFile),
+    env: { PATH: process.env.PATH },
+  });
   return { code: await command.exited, output: command.output };
+}
+
+function shippedResult(id) {
+  const file = join(import.meta.dirname, `../../src/harnesses/conformance/${id}.json`);
+  return JSON.parse(readFileSync(file, 'utf8'));
 }
 
 const certificationOf = async (engine, id) => (await catalogEntry(engine, id)).certification;
@@ -34,14 +44,19 @@ test('a whole run certifies exactly the adapter that it ran', { timeout: 240_000
 });
 
 test("an operator's failed result outweighs the shipped one, unless it is for another SDK", async () => {
-  const file = join(import.meta.dirname, '../../src/harnesses/conformance/strands.json');
-  const failed = { ...JSON.parse(readFileSync(file, 'utf8')), certified: false };
+  const failed = { ...shippedResult('strands'), certified: false };
   const engine = await startEngine();
 
   recordResult(failed, engine.dataDir);
   await expect.poll(() => certificationOf(engine, 'strands')).toBe('experimental');
   recordResult({ ...failed, subject: { ...failed.subject, sdk: {} } }, engine.dataDir);
   await expect.poll(() => certificationOf(engine, 'strands')).toBe('certified');
+});
+
+test.each(LOCAL_HARNESSES)("%s's shipped result is of today's scenarios", (id) => {
+  const harness = HARNESSES.get(id);
+  const checks = targetsFor(harness).flatMap((target) => checksFor(harness, target));
+  expect(shippedResult(id).scenarios_passed).toBe(checks.length);
 });
 
 const declares = (id, level) => ({ capabilities: { [id]: { level } } });

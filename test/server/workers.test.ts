@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { childrenOf } from '../../src/conformance/rig/processes.ts';
 import { inProcessPlacement } from '../../src/placements/in-process.ts';
 import { processPlacement } from '../../src/placements/process.ts';
 import { APPROVE } from '../../src/conformance/rig/api.ts';
@@ -8,7 +9,6 @@ import { call, calls, historyOf, say } from '../../src/conformance/rig/script.ts
 import { latch } from '../../src/conformance/rig/waiting.ts';
 import { temporaryFolder } from '../support/cleanup.ts';
 import { startEngine, workersOf } from '../support/engine.ts';
-import { childrenOf } from '../support/processes.ts';
 
 /** A worker process that greets with `greeting`, and answers a turn with each of `lines`. */
 function rogueWorker(lines, greeting = { type: 'ready', protocol: 1 }) {

@@ -5,7 +5,7 @@ import { checksFor, missingCapabilities, targetsFor } from '../../src/conformanc
 import { EXAMPLE_ADAPTER } from './adapters.ts';
 
 /** The built-in harnesses and the example from outside. */
-const { harnesses: HARNESSES } = loadConfig(join(EXAMPLE_ADAPTER, 'harness-engine.yaml'), {
+export const { harnesses: HARNESSES } = loadConfig(join(EXAMPLE_ADAPTER, 'harness-engine.yaml'), {
   env: {},
   providers: [],
   placement: 'process',

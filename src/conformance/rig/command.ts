@@ -5,6 +5,7 @@ import { expect } from 'expect';
 import type { PlacementKind } from '../../agents/harness.ts';
 import type { Environment } from '../../contract/model.ts';
 import { apiAt } from './api.ts';
+import { childrenOf } from './processes.ts';
 import { eventually } from './waiting.ts';
 import type { World } from './world.ts';
 
@@ -67,8 +68,11 @@ export async function startKillable(
     ...apiAt(() => server.url),
     server: () => server,
 
-    /** The kernel then closes each worker's channel, upon which the worker kills itself. */
+    /** SIGKILL for the server and its workers, so that none can put anything away. */
     async crashAndRestart(): Promise<void> {
+      // A stopped server replaces no worker, and reaps none whose id could then be reused.
+      server.child.kill('SIGSTOP');
+      for (const pid of childrenOf(server.child.pid)) process.kill(pid, 'SIGKILL');
       await server.stop('SIGKILL');
       server = await start();
     },
