@@ -13,6 +13,7 @@ import { type Fault, toFaults } from './faults.ts';
 import { readHarnesses } from './harnesses.ts';
 import { referenceFaults } from './references.ts';
 import { type ConfigDocument, configSchema } from './schema.ts';
+import { toServerConfig } from './servers.ts';
 import { ConfigError, YamlSource } from './yaml-source.ts';
 
 /** What a config file is read against. */
@@ -97,22 +98,4 @@ function readText(file: string): string {
       error instanceof TypeError ? 'it is not UTF-8. Save it as UTF-8.' : messageOf(error);
     throw new ConfigError(`${file}: cannot be read: ${reason}`);
   }
-}
-
-function toServerConfig(
-  server: ConfigDocument['mcp_servers'][number],
-  cwd: string,
-): McpServerConfig {
-  const {
-    id,
-    timeout_seconds: timeoutSeconds,
-    endpoint = '',
-    headers,
-    command = '',
-    args,
-    env,
-  } = server;
-  return server.transport === 'http'
-    ? { id, timeoutSeconds, transport: 'http', endpoint, headers }
-    : { id, timeoutSeconds, transport: 'stdio', command, args, env, cwd };
 }

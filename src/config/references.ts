@@ -1,5 +1,6 @@
 import { type Fault, under } from './faults.ts';
 import type { ConfigDocument } from './schema.ts';
+import { transportFaults } from './servers.ts';
 
 /** The mistakes that only show when one field is read beside another. */
 export function* referenceFaults(config: ConfigDocument): Generator<Fault> {
@@ -15,22 +16,5 @@ function* repeatedIds(list: string, entries: { id: string }[]): Generator<Fault>
   for (const [index, { id }] of entries.entries()) {
     if (seen.has(id)) yield { path: [list, index, 'id'], message: `'${id}' is used twice` };
     seen.add(id);
-  }
-}
-
-function* transportFaults(server: ConfigDocument['mcp_servers'][number]): Generator<Fault> {
-  const { transport } = server;
-  const required = transport === 'http' ? 'endpoint' : 'command';
-  if (!server[required]) {
-    yield { path: [required], message: `is required with transport: ${transport}` };
-  }
-
-  const foreign =
-    transport === 'http'
-      ? (['command', 'args', 'env'] as const)
-      : (['endpoint', 'headers'] as const);
-  for (const key of foreign) {
-    if (Object.keys(server[key] ?? {}).length === 0) continue;
-    yield { path: [key], message: `has no effect with transport: ${transport}` };
   }
 }

@@ -1,17 +1,10 @@
 import { z } from 'zod';
 import { agentDocumentSchema } from '../caipe/agent-document.ts';
-import {
-  flag,
-  informational,
-  mapping,
-  unsupported,
-  wholeNumber,
-} from '../caipe/document-fields.ts';
-import { BUILTIN } from '../contract/blueprint.ts';
+import { informational, mapping, unsupported, wholeNumber } from '../caipe/document-fields.ts';
 import { harnessesSchema } from './harnesses.ts';
+import { serverSchema } from './servers.ts';
 
 const DAY_SECONDS = 86_400;
-const textMap = z.record(z.string(), z.string()).default({});
 
 const modelSchema = mapping({
   model_id: z.string().min(1),
@@ -19,31 +12,6 @@ const modelSchema = mapping({
   provider: informational,
   name: informational,
   description: informational,
-});
-
-const serverSchema = mapping({
-  id: z
-    .string()
-    .regex(/^[\w-]{1,64}$/, 'may hold only letters, digits, _ and -')
-    .refine((id) => id !== BUILTIN, 'is reserved'),
-  transport: z.enum(['stdio', 'http'], 'must be stdio or http').default('stdio'),
-  endpoint: z
-    .url({ protocol: /^https?$/, error: 'must be an http or https URL' })
-    .refine((url) => !/^\w+:\/\/[^/]*@/.test(url), 'cannot hold a user or password; use headers')
-    .optional(),
-  headers: textMap,
-  command: z.string().min(1).optional(),
-  args: z.array(z.string()).default([]),
-  env: textMap,
-  timeout_seconds: wholeNumber(1, DAY_SECONDS).default(300),
-  enabled: flag.default(true),
-  credential_sources: unsupported,
-  name: informational,
-  description: informational,
-  source: informational,
-  agentgateway_discovered: informational,
-  agentgateway_endpoint: informational,
-  agentgateway_target_endpoint: informational,
 });
 
 const limitsSchema = mapping({
