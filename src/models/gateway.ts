@@ -68,13 +68,14 @@ export class ModelGateway {
       );
     }
     const id = choice.id || provider.defaultModel;
+    const contextWindow = this.#options.settings().contextWindows.get(id) ?? provider.contextWindow;
     return {
       provider: name,
       id,
-      contextWindow: this.#options.settings().contextWindows.get(id) ?? provider.contextWindow,
+      contextWindow,
       keyVariable: provider.keyVariable,
       secrets: provider.secrets,
-      generate: provider.open(id),
+      generate: provider.open(id, contextWindow),
     };
   }
 

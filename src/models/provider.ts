@@ -10,7 +10,7 @@ export interface Provider {
   defaultModel: string;
   /** Tokens of input, for models whose window the config file does not give. */
   contextWindow: number;
-  open(modelId: string): Generate;
+  open(modelId: string, contextWindow: number): Generate;
 }
 
 export function temperatureFrom(env: Environment, variable: string): number {
