@@ -6,7 +6,7 @@ import { Health } from './health.ts';
 /** The harnesses of this deployment, as the config has them now and as clients see them. */
 export class Catalog {
   readonly health = new Health();
-  deployment: Deployment = { harnesses: new Map(), providers: [], servers: [] };
+  deployment: Deployment = { harnesses: new Map(), providers: [], servers: [], skills: new Map() };
   /** Health is no part of it, so a harness's bad minute makes nobody's draft stale. */
   revision = '';
 

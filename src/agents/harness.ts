@@ -8,6 +8,7 @@ import type { JsonObject } from '../contract/json.ts';
 import type { Manifest } from '../contract/manifest.ts';
 import { toZod } from '../contract/option-schema.ts';
 import { OPTIONAL_PACKAGES } from '../contract/product.ts';
+import type { Skill } from '../skills/skill.ts';
 import { capabilitiesOf } from './capabilities.ts';
 import { isCertified, type Subject, subjectOf } from './certificates.ts';
 
@@ -56,6 +57,7 @@ export interface Deployment {
   harnesses: ReadonlyMap<string, Harness>;
   providers: string[];
   servers: string[];
+  skills: ReadonlyMap<string, Skill>;
 }
 
 const PLAIN_PROFILE: Profile = { name: 'Default', description: "The agent's own model." };

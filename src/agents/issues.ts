@@ -1,6 +1,8 @@
 import { type Blueprint, BUILTIN, splitToolId } from '../contract/blueprint.ts';
 import { type Capability, isSupported } from '../contract/capabilities.ts';
+import { templateFault } from '../prompts/template.ts';
 import { builtinToolNames } from '../tools/broker.ts';
+import { BUILTIN_TOOLS } from '../tools/builtin/index.ts';
 import type { Deployment, Harness } from './harness.ts';
 import { NEEDS } from './needs.ts';
 
@@ -30,6 +32,7 @@ const STEPS: Record<string, string> = {
   prompt: 'instructions',
   tools: 'tools',
   memory: 'knowledge',
+  skills: 'skills',
 };
 
 const MOST_STRAYS = 20;
@@ -57,7 +60,9 @@ export function findIssues(blueprint: Blueprint, deployment: Deployment): Issue[
     ...harnessIssues(blueprint, harness),
     ...capabilityIssues(blueprint, harness),
     ...choiceIssues('model.provider', 'provider', blueprint.model.provider, deployment.providers),
+    ...promptIssues(blueprint),
     ...toolIssues(blueprint, harness, deployment),
+    ...toolSettingIssues(blueprint),
   ];
 }
 
@@ -109,6 +114,24 @@ function* capabilityIssues(blueprint: Blueprint, harness: Harness): Generator<Is
     const message = `${capability} is ${level} on ${harness.manifest.display_name}. ${explanation}`;
     const fix = otherwise ? set(path, otherwise) : remove(path);
     yield { ...issue(path, capability, message.trim(), [fix]), level };
+  }
+}
+
+function* promptIssues({ prompt }: Blueprint): Generator<Issue> {
+  const fault = templateFault(prompt);
+  if (fault) yield issue('prompt.system', 'template', fault);
+}
+
+function* toolSettingIssues({ tools }: Blueprint): Generator<Issue> {
+  for (const [index, { tool_id, settings = {} }] of tools.bindings.entries()) {
+    if (Object.keys(settings).length === 0) continue;
+    const { source, tool } = splitToolId(tool_id);
+    const path = `tools.bindings.${index}.settings`;
+    const schema = source === BUILTIN ? BUILTIN_TOOLS.get(tool)?.settings : undefined;
+    if (!schema) yield issue(path, 'tool', `${tool_id} has no settings.`, [remove(path)]);
+    // Removing a setting is no fix to offer: the default may allow far more.
+    const [fault] = schema?.safeParse(settings).error?.issues ?? [];
+    if (fault) yield issue([path, ...fault.path].join('.'), 'tool', `${fault.message}.`);
   }
 }
 

@@ -51,6 +51,7 @@ export const NEEDS: Need[] = [
     capability: 'thread.retention',
     isUsed: ({ thread }) => thread.retention_profile !== DEFAULT_SECTIONS.thread.retention_profile,
   },
+  { path: 'skills', capability: 'tools.files', isUsed: ({ skills }) => skills?.length },
   { path: 'memory', capability: 'memory.long_term', isUsed: ({ memory }) => memory.enabled },
   {
     path: 'workspace.persistence',

@@ -1,4 +1,4 @@
-import { type Blueprint, systemPromptOf } from '../contract/blueprint.ts';
+import type { Blueprint } from '../contract/blueprint.ts';
 import type { ServiceClient } from '../contract/descriptor.ts';
 import { EngineError } from '../contract/errors.ts';
 import { keyedDigest } from '../contract/json.ts';
@@ -84,7 +84,7 @@ export class Provisioner {
   #serviceAgent(blueprint: Blueprint) {
     const { id, profile_id } = blueprint.harness;
     const profile = this.#catalog.find(id)?.profiles.get(profile_id)?.service;
-    return { id: blueprint.id, systemPrompt: systemPromptOf(blueprint), profile };
+    return { id: blueprint.id, systemPrompt: blueprint.prompt.system, profile };
   }
 
   #client(harnessId: string): Promise<ServiceClient> | undefined {

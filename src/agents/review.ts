@@ -46,6 +46,8 @@ export async function reviewAgents({
       );
       continue;
     }
+    const missing = blueprint.skills?.filter((id) => !catalog.deployment.skills.has(id)) ?? [];
+    if (missing.length > 0) log.warn(`Agent '${agentId}' lacks the skills: ${missing.join(', ')}.`);
     inUse.add(harness);
     if (harness.mode === 'provider_managed') withResources.add(agentId);
   }

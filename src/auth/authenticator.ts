@@ -1,9 +1,15 @@
 import type { Caller } from '../contract/caller.ts';
+import type { JsonObject } from '../contract/json.ts';
 import { type OidcSettings, oidcVerifier } from './oidc.ts';
 import { tokenMatcher } from './token.ts';
 
 /** The holder of the server's token. People's subjects start with `user:`, so none can be this. */
-export const OPERATOR: Caller = { subject: 'operator', admin: true, vouched: true };
+export const OPERATOR: Caller = {
+  subject: 'operator',
+  admin: true,
+  vouched: true,
+  profile: { sub: 'operator', is_admin: true },
+};
 
 /** Gives the caller behind a bearer token, or undefined if it is not valid. */
 export type Authenticate = (bearer: string) => Promise<Caller | undefined>;
@@ -18,6 +24,6 @@ export function createAuthenticator(settings: {
 }
 
 /** A person named by a backend that holds the server's token. */
-export function vouchedUser(id: string, admin: boolean): Caller {
-  return { subject: `user:${id}`, admin, vouched: true };
+export function vouchedUser(id: string, admin: boolean, known: JsonObject = { sub: id }): Caller {
+  return { subject: `user:${id}`, admin, vouched: true, profile: { ...known, is_admin: admin } };
 }

@@ -41,9 +41,9 @@ export function oidcVerifier(
         algorithms: ['RS256', 'ES256'],
         requiredClaims: ['exp', 'sub'],
       });
-      return payload.sub
-        ? { subject: `user:${payload.sub}`, admin: false, vouched: false }
-        : undefined;
+      const { sub, email, name, groups = [] } = payload;
+      const profile = { email, name, sub, groups, is_admin: false };
+      return sub ? { subject: `user:${sub}`, admin: false, vouched: false, profile } : undefined;
     } catch (error) {
       if (error instanceof errors.JOSEError) return undefined;
       throw error;

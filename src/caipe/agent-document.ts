@@ -12,7 +12,7 @@ import { DECISIONS } from '../contract/interrupts.ts';
 import type { JsonObject } from '../contract/json.ts';
 import { typedOptions } from '../contract/option-schema.ts';
 import { canonicalHarnessId, DEFAULT_HARNESS } from '../harnesses/descriptors.ts';
-import { FORM_TOOL } from '../tools/form.ts';
+import { builtinBindings, builtinToolsSchema } from './builtin-tools.ts';
 import { flag, informational, mapping, openMapping, unsupported } from './document-fields.ts';
 
 const toolChoice = z.union([flag, z.array(z.string())], 'must be true, false or a list of tools');
@@ -21,22 +21,6 @@ const approvalRule = z.union(
   [flag, mapping({ allowed_decisions: z.array(z.enum(DECISIONS)).default([...DECISIONS]) })],
   `must be true, false or {allowed_decisions: [${DECISIONS.join(', ')}]}`,
 );
-
-const switchedOff = z
-  .looseObject({ enabled: flag.optional() })
-  .refine((tool) => tool.enabled === false, 'is not supported by this release')
-  .optional();
-
-const builtinTools = mapping({
-  request_user_input: mapping({ enabled: flag.default(true) }).optional(),
-  fetch_url: switchedOff,
-  curl: switchedOff,
-  current_datetime: switchedOff,
-  user_info: switchedOff,
-  wait: switchedOff,
-  self_identity: switchedOff,
-  workflows: unsupported,
-});
 
 /** An agent as CAIPE's seed file writes it. */
 export const agentDocumentSchema = mapping({
@@ -51,7 +35,8 @@ export const agentDocumentSchema = mapping({
   model_id: z.string().optional(),
   model_provider: z.string().optional(),
   allowed_tools: z.record(z.string(), toolChoice).default({}),
-  builtin_tools: builtinTools.optional(),
+  builtin_tools: builtinToolsSchema.optional(),
+  skills: z.array(z.string()).default([]),
   interrupt_on: z.record(z.string(), z.record(z.string(), approvalRule)).default({}),
   enabled: flag.default(true),
   visibility: z.literal('global', 'can only be global: there are no teams').optional(),
@@ -59,7 +44,6 @@ export const agentDocumentSchema = mapping({
   owner_team: informational,
   shared_with_teams: informational,
   subagents: unsupported,
-  skills: unsupported,
   features: unsupported,
   datasource_ids: unsupported,
   rag_collection_ids: unsupported,
@@ -88,10 +72,14 @@ export function toBlueprint(
     prompt: { system: document.system_prompt, variables: {}, context_sources: [] },
     model: { policy: id || provider ? 'configured' : 'harness_default', id, provider },
     tools: {
-      bindings: boundTools(document).map((tool_id) => ({ tool_id })),
+      bindings: [
+        ...serverTools(document).map((tool_id) => ({ tool_id })),
+        ...builtinBindings(document.builtin_tools),
+      ],
       approval_policy: 'never',
       approvals: approvalRules(document),
     },
+    skills: document.skills,
     limits: { max_run_seconds: null, max_tool_calls: null },
   };
 }
@@ -110,24 +98,27 @@ export function documentPath(
     const flat = field || !document.model_id ? 'model_provider' : 'model_id';
     return document.model ? path.split('.') : [flat];
   }
-  if (section !== 'tools') return [];
+  if (section === 'prompt') return ['system_prompt'];
+  if (section !== 'tools') return path.split('.');
 
   const entry = (field === 'approvals' ? tools.approvals : tools.bindings)[Number(rest[0])];
   if (!entry) return ['allowed_tools'];
   const { source, tool } = splitToolId(entry.tool_id);
-  if (field === 'bindings') return ['allowed_tools', source];
+  if (field === 'bindings') {
+    return source === BUILTIN
+      ? ['builtin_tools', tool, ...rest.slice(2, 3)]
+      : ['allowed_tools', source];
+  }
   return source === BUILTIN ? ['interrupt_on', source, tool] : ['interrupt_on', source];
 }
 
-function boundTools({ allowed_tools, builtin_tools }: AgentDocument): string[] {
-  const fromServers = Object.entries(allowed_tools).flatMap(([server, choice]) => {
+function serverTools({ allowed_tools }: AgentDocument): string[] {
+  return Object.entries(allowed_tools).flatMap(([server, choice]) => {
     if (choice === false) return [];
     // An empty list is CAIPE's older way to say "all".
     const tools = choice === true || choice.length === 0 ? ['*'] : choice;
     return tools.map((tool) => `${server}.${tool}`);
   });
-  const hasForms = builtin_tools?.request_user_input?.enabled;
-  return hasForms ? [...fromServers, `${BUILTIN}.${FORM_TOOL.name}`] : fromServers;
 }
 
 function approvalRules({ interrupt_on }: AgentDocument): Blueprint['tools']['approvals'] {

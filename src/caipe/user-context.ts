@@ -9,9 +9,16 @@ const userContextSchema = z.object({
   is_admin: z.boolean().nullish(),
 });
 
+/** The rest is stored with each run, and can reach the model. */
+const SECRET = /token|jwt|secret|password|credential|authorization|cookie|api_?key|^raw_claims$/i;
+
 /** Reads `X-User-Context`, which is base64 JSON. Believe it only from a holder of the server's token. */
 export function readUserContext(header: string): Caller | undefined {
   const json = parseJsonObject(Buffer.from(header, 'base64').toString());
   const { data: user } = userContextSchema.safeParse(json);
-  return user && vouchedUser(user.sub || user.email, user.is_admin ?? false);
+  if (!user) return undefined;
+  const known = JSON.stringify(json, (key, value: unknown) =>
+    SECRET.test(key) ? undefined : value,
+  );
+  return vouchedUser(user.sub || user.email, user.is_admin ?? false, parseJsonObject(known));
 }

@@ -66,7 +66,7 @@ export async function serve(options: ServeOptions) {
   const ownFiles = [configFile, resultsFolder(options.dataDir)];
   const ownStamp = await stampOf(ownFiles);
   let config = loadConfig(configFile, context);
-  const stamp = ownStamp + (await stampOf(config.adapterFiles));
+  const stamp = ownStamp + (await stampOf(config.otherFiles));
 
   const scratchRoot = resolve(options.dataDir, 'scratch');
   const placements: WorkersOptions['placements'] = { in_process: inProcessPlacement(scratchRoot) };
@@ -148,7 +148,7 @@ export async function serve(options: ServeOptions) {
   await apply(config);
   await runs.recover();
   const closing = new AbortController();
-  void watch(() => [...ownFiles, ...config.adapterFiles], stamp, reload, closing.signal);
+  void watch(() => [...ownFiles, ...config.otherFiles], stamp, reload, closing.signal);
 
   async function close(graceMs = SHUTDOWN_GRACE_MS): Promise<void> {
     closing.abort();

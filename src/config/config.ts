@@ -14,6 +14,7 @@ import { readHarnesses } from './harnesses.ts';
 import { referenceFaults } from './references.ts';
 import { type ConfigDocument, configSchema } from './schema.ts';
 import { toServerConfig } from './servers.ts';
+import { readSkills } from './skills.ts';
 import { ConfigError, YamlSource } from './yaml-source.ts';
 
 /** What a config file is read against. */
@@ -28,8 +29,8 @@ export interface ConfigContext {
 
 export interface Config {
   deployment: Deployment;
-  /** The manifests and modules of adapters from outside. */
-  adapterFiles: string[];
+  /** What else it was read from: skills, and the manifests and modules of adapters. */
+  otherFiles: string[];
   agents: { blueprint: Blueprint; enabled: boolean }[];
   servers: McpServerConfig[];
   contextWindows: Map<string, number>;
@@ -52,7 +53,8 @@ export function loadConfig(file: string, context: ConfigContext): Config {
   const folder = dirname(resolve(file));
   const { harnesses, faults } = readHarnesses(document.harnesses, folder, context);
   const servers = document.mcp_servers.map(({ id }) => id);
-  const deployment = { harnesses, providers: context.providers, servers };
+  const { skills, ...skillReport } = readSkills(document, folder, context.env);
+  const deployment = { harnesses, providers: context.providers, servers, skills };
 
   const agents = document.agents.map((agent, index) => {
     const blueprint = toBlueprint(agent, harnesses);
@@ -66,7 +68,7 @@ export function loadConfig(file: string, context: ConfigContext): Config {
     faults.push(...found);
     return { blueprint, enabled: agent.enabled };
   });
-  faults.push(...referenceFaults(document));
+  faults.push(...skillReport.faults, ...referenceFaults(document));
   if (faults.length > 0) throw source.error(faults);
 
   const windows = document.models.flatMap(({ model_id, context_window }) =>
@@ -74,16 +76,17 @@ export function loadConfig(file: string, context: ConfigContext): Config {
   );
   return {
     deployment,
-    adapterFiles: [...harnesses.values()]
+    otherFiles: [...harnesses.values()]
       .flatMap(({ descriptor }) => [descriptor.manifestFile, descriptor.entry])
-      .filter((path) => path !== undefined),
+      .filter((path) => path !== undefined)
+      .concat(skillReport.paths),
     agents,
     servers: document.mcp_servers
       .filter((server) => server.enabled)
       .map((server) => toServerConfig(server, folder)),
     contextWindows: new Map(windows),
     limits: document.limits,
-    warnings: source.warnings,
+    warnings: [...source.warnings, ...skillReport.warnings],
   };
 }
 

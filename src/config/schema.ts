@@ -3,6 +3,7 @@ import { agentDocumentSchema } from '../caipe/agent-document.ts';
 import { informational, mapping, unsupported, wholeNumber } from '../caipe/document-fields.ts';
 import { harnessesSchema } from './harnesses.ts';
 import { serverSchema } from './servers.ts';
+import { skillFolderSchema, skillSchema } from './skills.ts';
 
 const DAY_SECONDS = 86_400;
 
@@ -29,6 +30,8 @@ export const configSchema = mapping({
   models: z.array(modelSchema).default([]),
   mcp_servers: z.array(serverSchema).default([]),
   agents: z.array(agentDocumentSchema).default([]),
+  skills: z.array(skillSchema).default([]),
+  skill_folders: z.array(skillFolderSchema).default([]),
   harnesses: harnessesSchema,
   limits: limitsSchema.prefault({}),
   workflow_configs: unsupported,

@@ -50,7 +50,7 @@ async function requireLacking(capability: Declarable, harness: Harness, target: 
   const unspoken = { ...harness, manifest, capabilities: capabilitiesOf(manifest, false) };
 
   const probe =
-    SCENARIOS.find(({ needs }) => needs.join() === capability) ??
+    SCENARIOS.find(({ needs }) => needs.every((need) => need === capability)) ??
     SCENARIOS.find(({ needs }) => needs[0] === capability);
   const [outcome] = await Promise.allSettled([probe && play(probe, unspoken, target)]);
   if (outcome.status === 'rejected') return;

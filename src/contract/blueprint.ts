@@ -35,7 +35,14 @@ const modelSchema = z.strictObject({
 
 const toolsSchema = z.strictObject({
   bindings: z
-    .array(z.strictObject({ tool_id: toolIdSchema, revision: z.int().min(1).nullish() }))
+    .array(
+      z.strictObject({
+        tool_id: toolIdSchema,
+        revision: z.int().min(1).nullish(),
+        /** For a built-in tool, such as the hosts that `fetch_url` may reach. */
+        settings: z.record(z.string(), z.unknown()).optional(),
+      }),
+    )
     .max(256)
     .default([]),
   /** Decides for the tools that no rule in `approvals` names. */
@@ -102,6 +109,7 @@ export const blueprintSchema = z.strictObject({
   prompt: promptSchema,
   model: modelSchema.prefault({}),
   tools: toolsSchema.prefault({}),
+  skills: z.array(z.string().min(1).max(128)).max(256).optional(),
   thread: threadSchema.prefault({}),
   memory: memorySchema.prefault({}),
   workspace: workspaceSchema.prefault({}),
@@ -123,11 +131,6 @@ export interface Override {
   model?: { id?: string; provider?: string };
   /** For each named source, the only tools that stay. */
   keepTools?: Record<string, string[]>;
-}
-
-export function systemPromptOf({ prompt: { system, variables } }: Blueprint): string {
-  const values = new Map(Object.entries(variables));
-  return system.replaceAll(/\{\{([^{}]+)\}\}/g, (whole, name: string) => values.get(name) ?? whole);
 }
 
 export function namesModel({ id, provider }: Blueprint['model']): boolean {

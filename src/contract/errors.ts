@@ -16,6 +16,7 @@ const ERROR_KINDS = {
   agent_not_found: { status: 404 },
   agent_not_runnable: { status: 409 },
   agent_invalid: { status: 422 },
+  prompt_invalid: { status: 422 },
   agent_read_only: { status: 409 },
   agent_revision_conflict: { status: 409 },
   harness_unknown: { status: 422 },

@@ -1,5 +1,3 @@
-import { runInNewContext } from 'node:vm';
-
 // What the file and plan tools have in common, whoever runs them. Clients show tool results, and
 // stored prompts rely on them, so they are worded as the Python Deep Agents words them.
 
@@ -7,8 +5,6 @@ export interface Todo {
   content: string;
   status: 'pending' | 'in_progress' | 'completed';
 }
-
-const SEARCH_TIMEOUT_MS = 250;
 
 export const TOOL_DESCRIPTIONS = {
   read_file:
@@ -27,29 +23,6 @@ export function numberLines(lines: string[], first: number): string {
   return lines.map((line, offset) => `${String(first + offset).padStart(6)}\t${line}`).join('\n');
 }
 
-export function pathList(paths: string[]): string {
-  return `[${paths.map(quote).join(', ')}]`;
-}
-
-export function todoList(todos: Todo[]): string {
-  const items = todos.map(
-    ({ content, status }) => `{'content': ${quote(content)}, 'status': ${quote(status)}}`,
-  );
-  return `[${items.join(', ')}]`;
-}
-
 export function absolute(path: string): string {
   return `/${path.replace(/^(\.?\/|\.$)/, '')}`;
-}
-
-/** A glob becomes a regular expression, and a model can write one that backtracks for hours. */
-export function withinTimeLimit<Result>(search: () => Result): Result {
-  return runInNewContext('search()', { search }, { timeout: SEARCH_TIMEOUT_MS });
-}
-
-/** A string as Python prints it. */
-function quote(text: string): string {
-  const json = JSON.stringify(text);
-  if (text.includes("'") && !text.includes('"')) return json;
-  return `'${json.slice(1, -1).replaceAll('\\"', '"').replaceAll("'", "\\'")}'`;
 }

@@ -5,6 +5,9 @@ export const LIMITS = {
   requestBytes: 8 * MIB,
   jsonDepth: 64,
   messageChars: 1_000_000,
+  /** A prompt once it is rendered. */
+  promptChars: 1_000_000,
+  clientContextChars: 100_000,
   queuedRuns: 32,
   /** Everything that a model writes in one step: text, reasoning and tool arguments. */
   stepChars: 1_000_000,
@@ -19,6 +22,11 @@ export const LIMITS = {
   /** Between one model step and the next, so that a harness that spins is stopped. */
   workerRequests: 20_000,
   workerCommits: 1000,
+  /** What `fetch_url` and `curl` read of one response. */
+  pageChars: 5_000_000,
+  skillFiles: 500,
+  skillFileBytes: MIB,
+  skillDescriptionChars: 1024,
   manifestBytes: MIB,
   configBytes: 8 * MIB,
 } as const;

@@ -6,9 +6,12 @@ import type { FileNamespace, FileStore } from '../store/store.ts';
 export class ConversationFiles {
   readonly #store: FileStore;
   readonly #namespace: FileNamespace;
+  readonly #mounted: ReadonlyMap<string, string>;
   #lastWork: Promise<unknown> = Promise.resolve();
 
-  constructor(store: FileStore, namespace: FileNamespace) {
+  /** `mounted` files, such as a skill's, can be read like the rest and are never stored or changed. */
+  constructor(store: FileStore, namespace: FileNamespace, mounted = new Map<string, string>()) {
+    this.#mounted = mounted;
     this.#store = store;
     this.#namespace = namespace;
   }
@@ -20,20 +23,23 @@ export class ConversationFiles {
     return result;
   }
 
-  list(): Promise<string[]> {
-    return this.#store.list(this.#namespace);
+  async list(): Promise<string[]> {
+    const stored = await this.#store.list(this.#namespace);
+    return [...new Set([...stored, ...this.#mounted.keys()])].toSorted();
   }
 
   async read(path: string): Promise<string | undefined> {
-    return this.#store.read(this.#namespace, normalize(path));
+    const target = normalize(path);
+    return this.#mounted.get(target) ?? this.#store.read(this.#namespace, target);
   }
 
   async write(path: string, content: string): Promise<void> {
     const target = normalize(path);
+    if (this.#mounted.has(target)) throw new EngineError('file_refused', `${target} is read-only.`);
     if (content.length > LIMITS.fileChars) {
       throw new EngineError('file_refused', `A file holds at most ${LIMITS.fileChars} characters.`);
     }
-    const others = (await this.list()).filter((other) => other !== target);
+    const others = (await this.#store.list(this.#namespace)).filter((other) => other !== target);
     if (others.length >= LIMITS.filesPerNamespace) {
       throw new EngineError(
         'file_refused',

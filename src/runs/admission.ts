@@ -14,6 +14,7 @@ export interface Start {
   message: string;
   context?: string;
   override?: Override;
+  clientContext?: JsonObject;
   onBusy: 'reject' | 'queue' | 'interrupt';
   onPaused: 'reject' | 'decline';
 }
@@ -69,13 +70,15 @@ function admitStart(state: BindingState, input: Start, caller: Caller): RunReque
       `The conversation already has ${LIMITS.queuedRuns} messages waiting.`,
     );
   }
-  const { message, context, override } = input;
+  const { message, context, override, clientContext } = input;
   const whenPaused = input.onPaused === 'decline' ? 'decline' : 'wait';
   return {
     caller: caller.subject,
     command: { kind: 'start', message, whenPaused },
     context,
     override,
+    user: caller.profile,
+    clientContext,
   };
 }
 
@@ -111,5 +114,7 @@ function admitResume({ binding, owner }: Conversation, input: Resume, caller: Ca
     // A resume finishes the paused turn, so it keeps that turn's settings.
     context: run.request.context,
     override: run.request.override,
+    user: caller.profile,
+    clientContext: run.request.clientContext,
   };
 }

@@ -17,12 +17,12 @@ const NEARLY_FULL = 0.85;
 const SHORTEST_CHARS = 2000;
 
 /** The next step should wait for a summary that the harness will not make itself. */
-export function needsSummary({ agent, model, binding }: RunContext): boolean {
+export function needsSummary({ agent, systemPrompt, model, binding }: RunContext): boolean {
   if (agent.harness.capabilities['context.compaction']?.level !== 'emulated') return false;
   const { transcript } = binding.state;
   const { compaction, messages, countedTokens } = transcript;
   const kept = messages.slice(compaction?.cutoff ?? 0);
-  const estimate = estimateTokens(kept, agent.systemPrompt, compaction?.summary ?? '');
+  const estimate = estimateTokens(kept, systemPrompt, compaction?.summary ?? '');
   const isNearlyFull = Math.max(estimate, countedTokens) > model.contextWindow * NEARLY_FULL;
   return isNearlyFull && (findCut(kept) ?? Infinity) < messages.length;
 }

@@ -4,6 +4,7 @@ import { warning } from '../contract/events.ts';
 import { ConversationFiles } from '../files/conversation-files.ts';
 import type { Model } from '../models/gateway.ts';
 import type { WorkerHandle } from '../placements/worker-handle.ts';
+import { mountSkills } from '../skills/skill.ts';
 import type { Run } from './binding-state.ts';
 import type { Binding } from './binding.ts';
 import { needsSummary, summarise } from './compaction.ts';
@@ -14,6 +15,7 @@ import { limitReached } from './model-step.ts';
 import { loadRunAgent, type RunAgent } from './run-agent.ts';
 import type { RunContext, Services } from './run-context.ts';
 import { fileNamespace, isOneOff } from './scopes.ts';
+import { agentPrompt, withSections } from './system-prompt.ts';
 import {
   abandonOpenCalls,
   announceOpenCalls,
@@ -125,6 +127,7 @@ export class Execution {
     }
     const agent = await loadRunAgent(services, binding, run.request);
     this.#agent = agent;
+    const prompt = agentPrompt(agent, run.request);
     const model = await this.#openModel(agent);
     await this.#lease(agent);
     stop.signal.throwIfAborted();
@@ -146,11 +149,17 @@ export class Execution {
     const resuming = run.request.command.kind === 'resume';
     const loading = services.broker.load(agent.policy, agent.harness.manifest, resuming);
     const toolset = await unlessAborted(loading, stop.signal);
-    if (!recovering && !resuming && toolset.warnings.length > 0) {
-      binding.commit(run.id, [], toolset.warnings);
-    }
-    const files = new ConversationFiles(services.files, fileNamespace(binding.address));
-    return { services, binding, run, agent, model, toolset, files, stop };
+    const skills = mountSkills(agent.blueprint.skills ?? [], services.catalog.deployment.skills);
+    const warnings = [...toolset.warnings, ...skills.warnings];
+    if (!recovering && !resuming && warnings.length > 0) binding.commit(run.id, [], warnings);
+
+    const systemPrompt = withSections(prompt, toolset, skills);
+    const files = new ConversationFiles(
+      services.files,
+      fileNamespace(binding.address),
+      skills.files,
+    );
+    return { services, binding, run, agent, systemPrompt, model, toolset, files, stop };
   }
 
   async #openModel({ harness, blueprint, model }: RunAgent): Promise<Model> {

@@ -42,6 +42,8 @@ export interface RunRequest {
   /** Added to this turn's system prompt. */
   context?: string;
   override?: Override;
+  user?: JsonObject;
+  clientContext?: JsonObject;
   idempotency?: { key: string; fingerprint: string };
   traceparent?: string;
 }

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Harness } from '../agents/harness.ts';
 import { requireRunnable } from '../agents/validation.ts';
-import { type Blueprint, namesModel, systemPromptOf } from '../contract/blueprint.ts';
+import { type Blueprint, namesModel } from '../contract/blueprint.ts';
 import { isSupported } from '../contract/capabilities.ts';
 import type { JsonObject } from '../contract/json.ts';
 import { ToolPolicy } from '../tools/policy.ts';
@@ -12,7 +12,6 @@ import type { Services } from './run-context.ts';
 export interface RunAgent {
   blueprint: Blueprint;
   harness: Harness;
-  systemPrompt: string;
   model: Pick<Blueprint['model'], 'id' | 'provider'>;
   /** With their defaults filled in. */
   options: JsonObject;
@@ -26,7 +25,7 @@ const CLEAR_IT =
 export async function loadRunAgent(
   { agents, catalog }: Services,
   { address, header }: { address: { agentId: string }; header: BindingHeader },
-  { override, context }: Pick<RunRequest, 'override' | 'context'>,
+  { override }: Pick<RunRequest, 'override'>,
 ): Promise<RunAgent> {
   const current = await agents.runnable(address.agentId);
   const pinned =
@@ -36,23 +35,24 @@ export async function loadRunAgent(
   const { blueprint: version } = pinned ?? current;
 
   const onItsHarness = onHarnessOf(header, version, catalog.find(header.harnessId));
+  const skills = version.skills?.filter((id) => current.blueprint.skills?.includes(id));
   // A tool that only an old version names is never offered, so it cannot be at fault.
-  const blueprint = { ...onItsHarness, tools: current.blueprint.tools };
+  const blueprint = { ...onItsHarness, tools: current.blueprint.tools, skills };
   const isBehind = !isDeepStrictEqual(blueprint.harness, current.blueprint.harness);
   const harness = requireRunnable(blueprint, catalog, { advice: isBehind ? CLEAR_IT : '' });
   const model = { ...blueprint.model, ...override?.model };
-  if (override?.model) {
-    requireRunnable({ ...blueprint, model }, catalog, { code: 'unsupported_setting' });
+  if (override?.model || override?.systemPrompt) {
+    const prompt = {
+      ...blueprint.prompt,
+      system: override.systemPrompt ?? blueprint.prompt.system,
+    };
+    requireRunnable({ ...blueprint, model, prompt }, catalog, { code: 'unsupported_setting' });
   }
 
-  const prompt = override?.systemPrompt ?? systemPromptOf(blueprint);
   const { model: preset } = harness.profiles.get(blueprint.harness.profile_id) ?? {};
   return {
     blueprint,
     harness,
-    systemPrompt: context
-      ? `${prompt}\n\n<client-system-context>\n${context}\n</client-system-context>`
-      : prompt,
     model: namesModel(model) ? model : { ...model, ...preset },
     options: harness.options.parse(blueprint.harness.options),
     policy: new ToolPolicy([version, current.blueprint], override),

@@ -27,6 +27,7 @@ export interface RunContext {
   run: Run;
   /** Loaded again before tools run, so that a new restriction applies at once. */
   agent: RunAgent;
+  systemPrompt: string;
   model: Model;
   toolset: Toolset;
   files: ConversationFiles;

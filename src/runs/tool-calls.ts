@@ -131,6 +131,18 @@ export class ToolCalls {
     if (tool?.kind === 'file') {
       return this.#finish(call, await tool.run(effectiveCall(call).args, context.files));
     }
+    if (tool?.kind === 'builtin') {
+      const { user = {}, clientContext } = run.request;
+      const { model, agent } = context;
+      const surroundings = {
+        agent: agent.blueprint,
+        model,
+        user,
+        clientContext,
+        signal: stop.signal,
+      };
+      return this.#finish(call, await tool.run(effectiveCall(call).args, surroundings));
+    }
     this.#lent.add(call.asked.id);
     return null;
   }

@@ -55,10 +55,10 @@ export class TurnHost {
   }
 
   #turn(): Turn {
-    const { agent, model, binding } = this.#context;
+    const { agent, systemPrompt, model, binding } = this.#context;
     const { messages, compaction, harnessState } = binding.state.transcript;
     return {
-      systemPrompt: agent.systemPrompt,
+      systemPrompt,
       tools: this.#engineTools(),
       modelId: model.id,
       contextWindow: model.contextWindow,

@@ -1,6 +1,20 @@
 import { Validator } from '@cfworker/json-schema';
+import { z } from 'zod';
 import { messageOf } from '../contract/errors.ts';
 import type { JsonObject } from '../contract/json.ts';
+import type { ToolSpec } from '../contract/messages.ts';
+
+export function specOf(name: string, description: string, input: z.ZodType): ToolSpec {
+  const { $schema: _, ...inputSchema } = z.toJSONSchema(input, { io: 'input' });
+  return { name, description, inputSchema };
+}
+
+/** Throws an error that tells the model what to change. */
+export function readArguments<Input>(input: z.ZodType<Input>, args: JsonObject): Input {
+  const { success, data, error } = input.safeParse(args);
+  if (success) return data;
+  throw new Error(z.prettifyError(error).replaceAll('\n  →', ''));
+}
 
 /** Why the arguments do not fit the tool's JSON Schema, or undefined if they do. */
 export function argumentFault(schema: JsonObject, args: JsonObject): string | undefined {

@@ -3,6 +3,8 @@ import type { EventDraft } from '../contract/events.ts';
 import type { Manifest } from '../contract/manifest.ts';
 import type { ToolSpec } from '../contract/messages.ts';
 import type { Log } from '../telemetry/log.ts';
+import type { BuiltinTool } from './builtin/define.ts';
+import { BUILTIN_TOOLS } from './builtin/index.ts';
 import { FILE_TOOLS, type FileTool } from './file-tools.ts';
 import { FORM_TOOL } from './form.ts';
 import { McpServers, type McpTool } from './mcp/servers.ts';
@@ -14,6 +16,7 @@ export type Tool = ToolIdentity &
     | McpTool
     | { kind: 'form'; spec: ToolSpec }
     | ({ kind: 'file' } & FileTool)
+    | ({ kind: 'builtin' } & BuiltinTool)
     | { kind: 'native'; repeatable: boolean }
   );
 
@@ -55,7 +58,14 @@ export class ToolBroker {
 /** What a rule or a binding may name under `builtin` on this harness. */
 export function builtinToolNames(harness: Manifest): string[] {
   const supplied = FILE_TOOLS.map(({ spec }) => spec.name);
-  return [...new Set([FORM_TOOL.name, ...supplied, ...Object.keys(harness.native_tools)])];
+  return [
+    ...new Set([
+      FORM_TOOL.name,
+      ...BUILTIN_TOOLS.keys(),
+      ...supplied,
+      ...Object.keys(harness.native_tools),
+    ]),
+  ];
 }
 
 function builtinTools(policy: ToolPolicy, harness: Manifest): Map<string, Tool> {
@@ -66,6 +76,10 @@ function builtinTools(policy: ToolPolicy, harness: Manifest): Map<string, Tool> 
       const tool = supplied.spec.name;
       tools.set(tool, { ...builtin, ...supplied, kind: 'file', tool });
     }
+  }
+  for (const [tool, definition] of BUILTIN_TOOLS) {
+    const offered: Tool = { ...builtin, ...definition, kind: 'builtin', tool };
+    if (policy.allows(offered)) tools.set(tool, offered);
   }
   for (const [tool, { repeatable }] of Object.entries(harness.native_tools)) {
     tools.set(tool, { ...builtin, kind: 'native', tool, repeatable });

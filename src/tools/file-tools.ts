@@ -1,19 +1,14 @@
 import micromatch from 'micromatch';
 import { z } from 'zod';
 import { messageOf } from '../contract/errors.ts';
-import {
-  absolute,
-  alreadyExists,
-  numberLines,
-  pathList,
-  todoList,
-  TOOL_DESCRIPTIONS,
-  withinTimeLimit,
-} from '../contract/file-tools.ts';
+import { absolute, alreadyExists, numberLines, TOOL_DESCRIPTIONS } from '../contract/file-tools.ts';
 import type { JsonObject } from '../contract/json.ts';
 import { LIMITS } from '../contract/limits.ts';
 import type { ToolResult, ToolSpec } from '../contract/messages.ts';
+import { repr } from '../contract/python.ts';
+import { withinTimeLimit } from '../contract/time-limit.ts';
 import type { ConversationFiles } from '../files/conversation-files.ts';
+import { readArguments, specOf } from './arguments.ts';
 
 /** One of the file and plan tools, which the engine supplies to a harness that lacks its own. */
 export interface FileTool {
@@ -41,7 +36,7 @@ export const FILE_TOOLS: readonly FileTool[] = [
     description:
       'Replaces your plan for a task of several steps. Keep it current: mark a step in_progress when you begin it, and completed when it is done.',
     input: { todos: z.array(todo) },
-    run: async ({ todos }) => `Updated todo list to ${todoList(todos)}`,
+    run: async ({ todos }) => `Updated todo list to ${repr(todos)}`,
   }),
 
   define({
@@ -53,7 +48,7 @@ export const FILE_TOOLS: readonly FileTool[] = [
       const entries = (await find(files, root)).map((file) =>
         file.slice(0, file.indexOf('/', root.length) + 1 || undefined),
       );
-      return pathList([...new Set(entries)]);
+      return repr([...new Set(entries)]);
     },
   }),
 
@@ -61,7 +56,7 @@ export const FILE_TOOLS: readonly FileTool[] = [
     name: 'glob',
     description: 'Finds files whose paths match a pattern, such as **/*.md.',
     input: { pattern: z.string(), path: folder },
-    run: async ({ pattern, path }, files) => pathList(await find(files, asFolder(path), pattern)),
+    run: async ({ pattern, path }, files) => repr(await find(files, asFolder(path), pattern)),
   }),
 
   define({
@@ -137,15 +132,13 @@ function define<Shape extends z.ZodRawShape>(tool: {
   run(args: z.output<z.ZodObject<Shape>>, files: ConversationFiles): Promise<string>;
 }): FileTool {
   const schema = z.object(tool.input);
-  const { $schema: _, ...inputSchema } = z.toJSONSchema(schema, { io: 'input' });
   return {
-    spec: { name: tool.name, description: tool.description, inputSchema },
+    spec: specOf(tool.name, tool.description, schema),
     repeatable: !tool.changes,
     async run(args, files) {
       try {
-        const parsed = schema.safeParse(args);
-        if (!parsed.success) throw new Error(z.prettifyError(parsed.error).replaceAll('\n  →', ''));
-        return { outcome: 'success', text: await files.inTurn(() => tool.run(parsed.data, files)) };
+        const input = readArguments(schema, args);
+        return { outcome: 'success', text: await files.inTurn(() => tool.run(input, files)) };
       } catch (error) {
         return { outcome: 'error', text: `Error: ${messageOf(error)}` };
       }

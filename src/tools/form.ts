@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { FormField } from '../contract/interrupts.ts';
 import { type JsonObject, spacedJson } from '../contract/json.ts';
-import type { ToolResult, ToolSpec } from '../contract/messages.ts';
+import type { ToolResult } from '../contract/messages.ts';
+import { specOf } from './arguments.ts';
 
 const fieldSchema = z.looseObject({
   field_name: z.string().min(1).describe('The key of this value in the result'),
@@ -21,14 +22,11 @@ const formSchema = z.looseObject({
   fields: z.array(fieldSchema).max(100),
 });
 
-const { $schema: _, ...inputSchema } = z.toJSONSchema(formSchema);
-
-export const FORM_TOOL: ToolSpec = {
-  name: 'request_user_input',
-  description:
-    'Show the user a form and wait for it to be filled in. Use it when you need specific values that you cannot find yourself. Returns a JSON object of the answers.',
-  inputSchema,
-};
+export const FORM_TOOL = specOf(
+  'request_user_input',
+  'Show the user a form and wait for it to be filled in. Use it when you need specific values that you cannot find yourself. Returns a JSON object of the answers.',
+  formSchema,
+);
 
 export interface Form {
   prompt: string;

@@ -5,9 +5,11 @@ export interface ToolIdentity {
   /** An MCP server's id, or `builtin`. */
   source: string;
   tool: string;
-  kind: 'mcp' | 'form' | 'file' | 'native';
-  /** Its server marks it as destructive. */
+  kind: 'mcp' | 'form' | 'builtin' | 'file' | 'native';
+  /** It can destroy something, by its server's word or by ours. */
   sensitive: boolean;
+  /** It is allowed only by name. */
+  reachesOut?: boolean;
   /** An approval rule for its server names no tool, and may have been meant for this one. */
   mayBeMisspelt?: boolean;
 }
@@ -51,7 +53,10 @@ export class ToolPolicy {
   allows(identity: ToolIdentity): boolean {
     if (comesWithHarness(identity)) return true;
     if (this.#keep.get(identity.source)?.includes(identity.tool) === false) return false;
-    return this.#versions.every(({ bindings }) => findRule(bindings, identity));
+    return this.#versions.every(({ bindings }) => {
+      const binding = findRule(bindings, identity);
+      return binding && !(identity.reachesOut && binding.tool_id.endsWith('*'));
+    });
   }
 
   /** The decisions open to a person, or undefined if the call need not wait for one. */

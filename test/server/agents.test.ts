@@ -10,7 +10,7 @@ const blueprint = (fields) => ({
   id: 'saved',
   name: 'Saved',
   harness: { id: 'deepagents' },
-  prompt: { system: 'Version {{n}} {{other}}', variables: { n: 'one' } },
+  prompt: { system: 'Version {{n}}{{other}}.', variables: { n: 'one' } },
   ...fields,
 });
 const save = (engine, fields, preconditions) =>
@@ -91,7 +91,7 @@ test('a conversation stays on its version, but new restrictions reach it at once
 
   const paused = await engine.turn('two', SAVED);
   expect(paused.end).toBe('run.paused');
-  expect(engine.model.requests[1].messages[0].content).toMatch(/^Version one \{\{other\}\}/);
+  expect(engine.model.requests[1].messages[0].content).toMatch(/^Version one\./);
   expect(
     toolNamesOf(engine.model.requests[1]).filter((name) => name.startsWith('tracker')),
   ).toEqual(['tracker_get_issue']);

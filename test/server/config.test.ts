@@ -41,8 +41,24 @@ test.each([
     agentWith('execution_harness_id: other'),
     ":5: agents[0].execution_harness_id: There is no harness 'other'. Choose one of: agentcore,",
   ],
-  [agentWith('skills: [one]'), ':5: agents[0].skills: is not supported'],
-  [agentWith('builtin_tools: {wait: {}}'), ':5: agents[0].builtin_tools.wait: is not supported'],
+  [agentWith('subagents: [one]'), ':5: agents[0].subagents: is not supported'],
+  [
+    agentWith('builtin_tools: {wait: {max_seconds: 0}}'),
+    ':5: agents[0].builtin_tools.wait.max_seconds: must be',
+  ],
+  [
+    agentWith('builtin_tools: {curl: {enabled: true, allowed_domains: "https://example.com"}}'),
+    ':5: agents[0].builtin_tools.curl.allowed_domains: must be a host',
+  ],
+  [
+    agentWith('system_prompt: "{% if user %}"'),
+    ':5: agents[0].system_prompt: It is not valid Jinja',
+  ],
+  [
+    'skills:\n  - id: a\n    ancillary_files: {../b/SKILL.md: x}',
+    ':3: skills[0].ancillary_files.../b/SKILL.md: must be a path inside',
+  ],
+  ['skills:\n  - id: a_b\n  - id: A-b', ':3: skills[1].id: is used twice'],
   [agentWith('enabled: maybe'), ':5: agents[0].enabled: must be true or false'],
   [agentWith('id: b'), 'agents.yaml:5: not valid YAML or JSON: Map keys must be unique'],
   ['agents:\n  - name: A', ':2: agents[0].id: is required'],

@@ -13,6 +13,7 @@ import type { RunHandle } from '../../runs/runs.ts';
 import { oneOffScope } from '../../runs/scopes.ts';
 import type { ConversationKey } from '../../store/store.ts';
 import type { ApiContext, ApiEnv, ApiServices } from '../context.ts';
+import { clientContextSchema } from '../engine/wire.ts';
 import { RETRY_AFTER } from '../errors.ts';
 import { streamRun } from '../event-stream.ts';
 import { clientGone, readBody, readTraceparent } from '../request.ts';
@@ -32,7 +33,7 @@ const turnSchema = pairSchema.extend({
 const chatSchema = turnSchema.extend({
   message: z.string().max(LIMITS.messageChars),
   files: z.array(z.unknown()).nullish(),
-  client_context: z.object({ source: z.string() }).nullish(),
+  client_context: clientContextSchema.nullish(),
   config_override: configOverrideSchema.nullish(),
 });
 
@@ -63,6 +64,7 @@ export function turnRoutes(services: ApiServices): Hono<ApiEnv> {
       kind: 'start',
       message: body.message,
       override: readOverride(body.config_override, agent.blueprint),
+      clientContext: body.client_context ?? undefined,
       onBusy: 'queue',
       onPaused: 'decline',
     };

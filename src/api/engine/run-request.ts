@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { LIMITS } from '../../contract/limits.ts';
 import type { Resume, Start } from '../../runs/admission.ts';
-import { pairSchema, requestIdSchema } from './wire.ts';
+import { clientContextSchema, pairSchema, requestIdSchema } from './wire.ts';
 
 const commonSchema = pairSchema.extend({ client_request_id: requestIdSchema.nullish() });
 
@@ -12,6 +12,7 @@ const startSchema = commonSchema.extend({
     .max(LIMITS.messageChars)
     .refine((message) => message.trim() !== '', 'The message must not be blank'),
   context: z.string().max(500_000).nullish(),
+  client_context: clientContextSchema.nullish(),
   on_busy: z.enum(['reject', 'queue', 'interrupt']).default('reject'),
 });
 
@@ -29,7 +30,14 @@ export type RunRequestBody = z.input<typeof runRequestSchema>;
 export function inputOf(body: z.output<typeof runRequestSchema>): Start | Resume {
   if (body.command !== 'resume') {
     const { message, context, on_busy: onBusy } = body;
-    return { kind: 'start', message, context: context ?? undefined, onBusy, onPaused: 'reject' };
+    return {
+      kind: 'start',
+      message,
+      context: context ?? undefined,
+      clientContext: body.client_context ?? undefined,
+      onBusy,
+      onPaused: 'reject',
+    };
   }
   const { resume_data: data, interrupt_id, resumes_run_id: resumesRunId } = body;
   const interruptIds = [interrupt_id, data.interrupt_id ?? interrupt_id];

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { agentIdSchema, conversationIdSchema } from '../../contract/blueprint.ts';
+import { LIMITS } from '../../contract/limits.ts';
 import type { RunHandle } from '../../runs/runs.ts';
 import { callerScope } from '../../runs/scopes.ts';
 import type { ConversationKey } from '../../store/store.ts';
@@ -9,6 +10,13 @@ export const pairSchema = z.strictObject({
   agent_id: agentIdSchema,
   conversation_id: conversationIdSchema,
 });
+
+export const clientContextSchema = z
+  .looseObject({ source: z.string() })
+  .refine(
+    (context) => JSON.stringify(context).length <= LIMITS.clientContextChars,
+    `It holds at most ${LIMITS.clientContextChars} characters`,
+  );
 
 export const requestIdSchema = z.string().min(1).max(128);
 

@@ -1,4 +1,5 @@
 import type { Scenario } from '../scenario.ts';
+import { ABILITIES } from './abilities.ts';
 import { APPROVALS } from './approvals.ts';
 import { CONTEXT } from './context.ts';
 import { CRASHES } from './crashes.ts';
@@ -14,6 +15,7 @@ export const SCENARIOS: Scenario[] = [
   LOOPS,
   APPROVALS,
   FILES,
+  ABILITIES,
   CONTEXT,
   CRASHES,
 ].flat();

@@ -5,7 +5,8 @@ import {
   type WriteResult,
 } from 'deepagents';
 import type { AskEngine } from '../../contract/adapter.ts';
-import { absolute, alreadyExists, withinTimeLimit } from '../../contract/file-tools.ts';
+import { absolute, alreadyExists } from '../../contract/file-tools.ts';
+import { withinTimeLimit } from '../../contract/time-limit.ts';
 
 /**
  * The backend of Deep Agents' file tools. It fetches from the engine only the files that an

@@ -1,7 +1,8 @@
-import { numberLines, pathList, todoList } from '../../contract/file-tools.ts';
+import { numberLines } from '../../contract/file-tools.ts';
+import { repr } from '../../contract/python.ts';
 
 const REWORDINGS: Record<string, (text: string) => string> = {
-  write_todos: (text) => text.replace(/\[.*\]$/s, (json) => todoList(JSON.parse(json))),
+  write_todos: (text) => text.replace(/\[.*\]$/s, (json) => repr(JSON.parse(json))),
   write_file: (text) => text.replace(/^Successfully wrote to '(.*)'$/s, 'Updated file $1'),
   edit_file: (text) => text.replace(' occurrence(s) in ', ' instance(s) of the string in '),
   read_file: numberedPage,
@@ -24,5 +25,5 @@ function numberedPage(text: string): string {
 }
 
 function listed(text: string): string {
-  return pathList(text.startsWith('No files found') ? [] : text.split('\n'));
+  return repr(text.startsWith('No files found') ? [] : text.split('\n'));
 }

@@ -1,0 +1,94 @@
+import { existsSync, globSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { dirname, join, sep } from 'node:path';
+import { parse } from 'yaml';
+import { z } from 'zod';
+import { messageOf } from '../contract/errors.ts';
+import { LIMITS } from '../contract/limits.ts';
+import type { Skill } from './skill.ts';
+
+const FRONT_MATTER = /^\s*---[ \t]*\n(.*?)\n---[ \t]*(\n|$)/s;
+
+const frontMatterSchema = z.object(
+  {
+    name: z
+      .string('needs a name')
+      .regex(/^[\w-]{1,64}$/, 'needs a name of at most 64 letters, digits and -'),
+    description: z.string('needs a description').trim().min(1, 'needs a description'),
+  },
+  'must start with a name and a description between two --- lines',
+);
+
+export interface FolderReport {
+  skills: Skill[];
+  /** What was left out, and why. */
+  warnings: string[];
+  /** A change to any of these changes the skills. */
+  paths: string[];
+}
+
+/** The skill in a folder that holds a `SKILL.md`, or else those in the folders directly inside it. */
+export function readSkillFolders(root: string): FolderReport {
+  const report: FolderReport = { skills: [], warnings: [], paths: [root] };
+  const folders = existsSync(join(root, 'SKILL.md'))
+    ? [root]
+    : globSync('*/SKILL.md', { cwd: root })
+        .toSorted()
+        .map((file) => join(root, dirname(file)));
+  if (folders.length === 0) {
+    report.warnings.push(`${root}: there is no SKILL.md in it or one level down.`);
+  }
+
+  for (const folder of folders) {
+    try {
+      report.skills.push(readSkill(folder, report));
+    } catch (error) {
+      report.warnings.push(`${join(folder, 'SKILL.md')} is left out: ${messageOf(error)}`);
+    }
+  }
+  return report;
+}
+
+function readSkill(folder: string, { warnings, paths }: FolderReport): Skill {
+  const entries = globSync('**/*', { cwd: folder, exclude: ['**/node_modules', '**/__pycache__'] });
+  if (entries.length > LIMITS.skillFiles) {
+    throw new Error(`its folder has more than ${LIMITS.skillFiles} entries`);
+  }
+  paths.push(folder, ...entries.map((entry) => join(folder, entry)));
+
+  const main = readText(folder, 'SKILL.md') ?? '';
+  const header: unknown = parse(FRONT_MATTER.exec(main)?.[1] ?? '', { schema: 'failsafe' });
+  const { data, error } = frontMatterSchema.safeParse(header);
+  if (!data) throw new Error(`it ${error.issues[0]?.message}`);
+
+  const files = new Map<string, string>();
+  for (const entry of entries.toSorted()) {
+    try {
+      const text = readText(folder, entry);
+      if (text !== undefined) files.set(entry, text);
+    } catch (reason) {
+      warnings.push(`${join(folder, entry)} is left out: ${messageOf(reason)}`);
+    }
+  }
+  return {
+    id: data.name,
+    name: data.name,
+    description: data.description.slice(0, LIMITS.skillDescriptionChars),
+    files,
+  };
+}
+
+/** Undefined for what is no file. */
+function readText(folder: string, entry: string): string | undefined {
+  const path = realpathSync(join(folder, entry));
+  if (!path.startsWith(realpathSync(folder) + sep)) {
+    throw new Error("it links out of the skill's folder");
+  }
+  const stats = statSync(path);
+  if (!stats.isFile()) return undefined;
+  if (stats.size > LIMITS.skillFileBytes) {
+    throw new Error(`it is larger than ${LIMITS.skillFileBytes} bytes`);
+  }
+  return new TextDecoder('utf-8', { fatal: true })
+    .decode(readFileSync(path))
+    .replaceAll(/\r\n?/g, '\n');
+}

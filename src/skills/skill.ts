@@ -1,0 +1,56 @@
+import { type EventDraft, warning } from '../contract/events.ts';
+import type { Environment } from '../contract/model.ts';
+
+export interface Skill {
+  id: string;
+  name: string;
+  description: string;
+  /** By path inside the skill's folder. One of them is `SKILL.md`. */
+  files: ReadonlyMap<string, string>;
+}
+
+export interface Scan {
+  scan_status: 'passed' | 'flagged' | 'unscanned';
+  /** An administrator has let a flagged skill through. */
+  scan_override: boolean;
+}
+
+export function passesGate(
+  { scan_status: status, scan_override }: Scan,
+  env: Environment,
+): boolean {
+  if (env.SKILL_SCANNER_GATE?.trim().toLowerCase() === 'strict') return status === 'passed';
+  const overridesOff = /^(false|0|no|off)$/i.test(env.ADMIN_SCAN_OVERRIDE_ENABLED?.trim() ?? '');
+  return status !== 'flagged' || (scan_override && !overridesOff);
+}
+
+export function folderOf(id: string): string {
+  const name = id
+    .toLowerCase()
+    .replaceAll(/[^a-z0-9-]/g, '-')
+    .replaceAll(/^-+|-+$/g, '');
+  return `/skills/agent-skills/${name}`;
+}
+
+/** An agent's skills as one run has them. The prompt only lists them; the model reads the rest. */
+export function mountSkills(ids: string[], available: ReadonlyMap<string, Skill>) {
+  const skills = [...new Set(ids)].flatMap((id) => available.get(id) ?? []);
+  const missing = ids.filter((id) => !available.has(id));
+  const files = skills.flatMap(({ id, files: own }) =>
+    [...own].map(([path, text]) => [`${folderOf(id)}/${path}`, text] as const),
+  );
+  const message = `${missing.length} skill(s) failed to load and will not be available. Skills not found: ${missing.join(', ')}`;
+  const warnings: EventDraft[] = missing.length > 0 ? [warning('skill_unavailable', message)] : [];
+  return { files: new Map(files), section: sectionFor(skills), missing, warnings };
+}
+
+function sectionFor(skills: Skill[]): string {
+  if (skills.length === 0) return '';
+  const lines = skills.map(
+    ({ id, name, description }) =>
+      `- ${name}: ${description.replaceAll(/\s+/g, ' ').trim()} (${folderOf(id)}/SKILL.md)`,
+  );
+  const guidance =
+    'When a task fits one of these skills, first read its file with read_file, to the end, and follow it. The paths that it names are in its folder.';
+  return `## Skills System\n\n${guidance}\n\n${lines.join('\n')}`;
+}

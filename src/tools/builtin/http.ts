@@ -1,0 +1,85 @@
+import { MIMEType } from 'node:util';
+import { Agent, fetch, type Response } from 'undici';
+import { messageOf } from '../../contract/errors.ts';
+import { LIMITS } from '../../contract/limits.ts';
+import { checkUrl, guardedLookup, type Reach } from './url-guard.ts';
+
+export interface WebRequest {
+  url: string;
+  method: string;
+  headers: [name: string, value: string][];
+  body?: string;
+  followRedirects: boolean;
+}
+
+export interface Page {
+  status: number;
+  headers: [name: string, value: string][];
+  isHtml: boolean;
+  text: string;
+}
+
+const MOST_REDIRECTS = 10;
+const REDIRECTS = new Set([301, 302, 303, 307, 308]);
+const TEXT_TYPE = /^text\/|json|xml|javascript|yaml|urlencoded/;
+
+/** Sends a request that a model wrote, to where its agent may reach and nowhere else. */
+export async function send(first: WebRequest, reach: Reach, signal: AbortSignal): Promise<Page> {
+  const dispatcher = new Agent({ connect: { lookup: guardedLookup(reach.allow_non_public_urls) } });
+  let redirects = 0;
+  try {
+    for (let request = first; redirects <= MOST_REDIRECTS; redirects++) {
+      const { method, headers, body } = request;
+      const url = checkUrl(URL.parse(request.url), reach);
+      const response = await fetch(url, {
+        method,
+        headers,
+        body,
+        signal,
+        dispatcher,
+        redirect: 'manual',
+      });
+      const location = response.headers.get('location');
+      if (!request.followRedirects || !location || !REDIRECTS.has(response.status)) {
+        return await readPage(response);
+      }
+      await response.body?.cancel();
+      request = redirected(request, response.status, new URL(location, url));
+    }
+    throw new Error(`There were more than ${MOST_REDIRECTS} redirects.`);
+  } catch (error) {
+    // `fetch` wraps the reason in an error that says only that it failed.
+    const reason = error instanceof TypeError && error.cause instanceof Error ? error.cause : error;
+    if (redirects === 0) throw reason;
+    throw new Error(`The request was sent, and its redirect failed. ${messageOf(reason)}`);
+  } finally {
+    void dispatcher.destroy();
+  }
+}
+
+/** Any header may hold a secret, so none goes to another origin. */
+function redirected(request: WebRequest, status: number, to: URL): WebRequest {
+  const headers = to.origin === new URL(request.url).origin ? request.headers : [];
+  const next = { ...request, url: to.href, headers };
+  const keepsMethod = status >= 307 || request.method === 'HEAD';
+  return keepsMethod ? next : { ...next, method: 'GET', body: undefined };
+}
+
+async function readPage({ status, headers, body }: Response): Promise<Page> {
+  const type = new MIMEType(
+    /^[\w.+-]+\/[\w.+-]+.*/.exec(headers.get('content-type') ?? '')?.[0] ?? 'text/plain',
+  );
+  const page = { status, headers: [...headers], isHtml: type.subtype.includes('html') };
+  if (!TEXT_TYPE.test(type.essence)) {
+    return { ...page, text: `[${type.essence}, which is not text]` };
+  }
+
+  const decoder = new TextDecoder(type.params.get('charset') ?? 'utf-8');
+  let text = '';
+  for await (const chunk of body ?? []) {
+    text += decoder.decode(chunk as Uint8Array, { stream: true });
+    if (text.length <= LIMITS.pageChars) continue;
+    return { ...page, text: `${text.slice(0, LIMITS.pageChars)}\n[The rest was not read.]` };
+  }
+  return { ...page, text };
+}
