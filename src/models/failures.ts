@@ -2,8 +2,26 @@ import { EngineError, type ErrorCode, messageOf } from '../contract/errors.ts';
 import { ProviderError } from '../contract/model.ts';
 import { redact } from '../telemetry/log.ts';
 
-const CONTEXT_OVERFLOW =
-  /context[ _](length|window|size)|(prompt|input) is too long|too many (input )?tokens/i;
+const anyOf = (...wordings: RegExp[]) =>
+  new RegExp(wordings.map(({ source }) => source).join('|'), 'i');
+
+// Providers give these faults no status of their own, so only their words tell them apart.
+
+const CONTEXT_OVERFLOW = anyOf(
+  /context[ _](length|window|size|limit)/,
+  /(prompt|input) is too long|too many (input )?tokens/,
+  /request_too_large/, // Anthropic
+  /input token count/, // Gemini
+  /reduce the length of the messages/, // Groq
+);
+
+const WRONG_KEY = /API_KEY_INVALID|API key (not valid|expired)/i; // Gemini
+
+const WRONG_MODEL = anyOf(
+  /model_not_found|model_decommissioned/, // OpenAI, Groq
+  /model identifier is invalid|access to the model|Model access is denied|on-demand throughput/, // Bedrock
+  /unexpected model name format/, // Gemini
+);
 
 /** Says what went wrong without quoting the provider, whose text goes to the log alone. */
 export function explainFailure(
@@ -13,9 +31,10 @@ export function explainFailure(
 ): EngineError {
   if (error instanceof EngineError) return error;
   const status = error instanceof ProviderError ? error.status : undefined;
-  const refusedKey = status === 401 || status === 403;
+  const words = messageOf(error);
+  const refusedKey = status === 401 || status === 403 || (status === 400 && WRONG_KEY.test(words));
   // A refusal often quotes part of the key, so its text is not even logged.
-  const cause = refusedKey ? undefined : new Error(redact(messageOf(error), model.secrets));
+  const cause = refusedKey ? undefined : new Error(redact(words, model.secrets));
   const failure = (code: ErrorCode, message: string) => new EngineError(code, message, { cause });
   const name = `'${model.id}' (${model.provider})`;
 
@@ -23,7 +42,7 @@ export function explainFailure(
     return failure('model_stream_broken', `Model ${name} stopped before it finished its answer.`);
   }
   // A rate limit can be worded much like an overflow.
-  if (status !== 429 && CONTEXT_OVERFLOW.test(messageOf(error))) {
+  if (status !== 429 && !refusedKey && CONTEXT_OVERFLOW.test(words)) {
     return failure(
       'context_overflow',
       `The conversation is too long for model ${name}. Check its context_window in the config file.`,
@@ -35,19 +54,20 @@ export function explainFailure(
       `Model ${name} could not be reached, or did not stream an answer. Check its endpoint.`,
     );
   }
+  if (status === 404 || ((status === 400 || status === 403) && WRONG_MODEL.test(words))) {
+    return failure(
+      'model_rejected',
+      `The provider has no model ${name} for this account. Check the model's name and the endpoint.`,
+    );
+  }
   if (refusedKey) {
     return failure(
       'model_rejected',
       `The provider refused the key for model ${name}. Check ${model.keyVariable}.`,
     );
   }
-  if (status === 404) {
-    return failure(
-      'model_rejected',
-      `The provider has no model ${name}. Check the model's name and the endpoint.`,
-    );
-  }
-  if (status === 429) {
+  // Groq answers 413 when one request is more than a minute's allowance.
+  if (status === 429 || words.includes('rate_limit_exceeded')) {
     return failure('model_rate_limited', `Model ${name} is over its rate limit or quota.`);
   }
   if (status === 408 || status >= 500) {

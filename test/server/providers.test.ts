@@ -1,51 +1,60 @@
 import { describe, expect, test } from 'vitest';
 import { call, calls, historyOf, say } from '../../src/conformance/rig/script.ts';
 import { API_KEY } from '../../src/conformance/rig/world.ts';
-import { startEngine } from '../support/engine.ts';
+import { SERVICES } from '../providers/services.ts';
+import { startGateway, startStandIn } from '../providers/stand-in.ts';
+import { LOCAL_HARNESSES, startEngine } from '../support/engine.ts';
 
-const MODELS = [
-  { path: '/v1/chat/completions', id: 'mock-1', provider: 'openai', variable: 'OPENAI_API_KEY' },
-  { path: '/v1/responses', id: 'gpt-5.4', provider: 'openai', variable: 'OPENAI_API_KEY' },
-  {
-    path: '/v1/messages',
-    id: 'claude-sonnet-4-6',
-    provider: 'anthropic-claude',
-    variable: 'ANTHROPIC_API_KEY',
-  },
-];
+describe.each(Object.entries(SERVICES))('%s', (_name, service) => {
+  const { id, provider, path, headers } = service;
 
-describe.each(MODELS)('$provider over $path', ({ path, id, provider, variable }) => {
-  const start = (script, settings) =>
-    startEngine({ script, agent: { model: { id, provider } }, ...settings });
+  async function start(script, settings) {
+    const { env, requests } = await startStandIn(service, script);
+    const engine = await startEngine({ env, agent: { model: { id, provider } }, ...settings });
+    return { ...engine, requests };
+  }
 
-  test('streams reasoning, text and calls, and sends the results back', async () => {
-    const engine = await start([
-      {
+  test.each(LOCAL_HARNESSES)(
+    'streams reasoning, text and calls to %s, and sends the results back',
+    async (harness) => {
+      const first = {
         reasoning: 'Hmm.',
         text: ['Let me ', 'look.'],
         tool_calls: [call('tracker_get_issue', { id: 7 }), call('tracker_broken')],
-      },
-      say('Slow.'),
+      };
+      const engine = await start([first, say('Slow.')], { harness });
+      const run = await engine.turn('What is 7?');
+
+      expect(run).toMatchObject({ end: 'run.completed', text: 'Let me look.Slow.' });
+      expect(run.of('reasoning.delta')).toEqual([{ text: 'Hmm.' }]);
+      expect(run.of('usage.updated').at(-1).usage).toEqual({ input_tokens: 22, output_tokens: 14 });
+      expect(engine.tracker.sortedCalls()).toEqual(['broken {}', 'get_issue {"id":7}']);
+
+      const second = engine.requests[1];
+      expect(second).toMatchObject({ path, headers });
+      expect(second.body.model ?? decodeURIComponent(second.path)).toContain(id);
+      for (const text of [
+        'You help with the issue tracker.',
+        'Let me look.',
+        'login page is slow',
+        'database is offline',
+      ]) {
+        expect(second.raw).toContain(text);
+      }
+      expect(second.raw.includes('"signed"')).toBe(Boolean(service.signsReasoning));
+    },
+  );
+
+  test('text is heard as it comes, in packets of any size, and the call can be cancelled', async () => {
+    const { ask } = await startGateway(service, [
+      { text: ['né', '🙂'], packetBytes: 3, hold: new Promise(() => {}) },
     ]);
-    const run = await engine.turn('What is 7?');
-
-    expect(run).toMatchObject({ end: 'run.completed', text: 'Let me look.Slow.' });
-    expect(run.of('reasoning.delta')).toEqual([{ text: 'Hmm.' }]);
-    expect(run.of('usage.updated').at(-1).usage).toEqual({ input_tokens: 22, output_tokens: 14 });
-    expect(engine.tracker.sortedCalls()).toEqual(['broken {}', 'get_issue {"id":7}']);
-
-    const { headers, ...second } = engine.model.requests[1];
-    expect(second).toMatchObject({ path, model: id, stream: true });
-    expect(headers.authorization ?? headers['x-api-key']).toContain(API_KEY);
-    for (const text of [
-      'You help with the issue tracker.',
-      'Let me look.',
-      'login page is slow',
-      'database is offline',
-    ]) {
-      expect(JSON.stringify(second)).toContain(text);
-    }
-    expect(JSON.stringify(second).includes('signed')).toBe(path !== '/v1/chat/completions');
+    const heard = [];
+    const stop = new AbortController();
+    const reply = ask({}, { signal: stop.signal, publish: (_kind, text) => heard.push(text) });
+    await expect.poll(() => heard).toEqual(['né', '🙂']);
+    stop.abort(new Error('Cancelled.'));
+    await expect(reply).rejects.toThrow('Cancelled.');
   });
 
   test('a passing failure is retried', async () => {
@@ -54,30 +63,31 @@ describe.each(MODELS)('$provider over $path', ({ path, id, provider, variable })
   });
 
   test.each([
-    [401, 'model_rejected', variable],
-    [404, 'model_rejected', `no model '${id}'`],
-    [400, 'model_rejected', 'HTTP 400'],
+    [service.variable, service.wrongKey],
+    ...service.wrongModel.map((refusal) => [`no model '${id}'`, refusal]),
+    ['HTTP 400', { status: 400, body: { error: { message: `internal detail ${API_KEY}` } } }],
   ])(
-    'HTTP %i is explained at once, without the words of the provider',
-    async (status, code, hint) => {
-      const body = {
-        type: 'error',
-        error: { type: 'x', message: status === 401 ? `Bad key ${API_KEY}` : 'internal detail' },
-      };
-      const engine = await start([{ status, body }], { limits: { model_retries: 3 } });
+    'a refusal is explained at once, without the words of the provider: %s',
+    async (hint, refusal) => {
+      const engine = await start([refusal], { limits: { model_retries: 3 } });
       const { data } = await engine.turn('Hi');
 
-      expect(data).toEqual({ code, message: expect.stringContaining(hint) });
+      expect(data).toEqual({ code: 'model_rejected', message: expect.stringContaining(hint) });
       expect(data.message).not.toContain('internal detail');
-      expect(engine.logs.join('')).not.toContain(API_KEY);
-      expect(engine.model.requests).toHaveLength(1);
+      expect(data.message + engine.logs.join('')).not.toContain(API_KEY);
+      expect(engine.requests).toHaveLength(1);
     },
   );
+
+  test('a prompt that is too long is recognised', async () => {
+    const { ask } = await startGateway(service, [service.overflow]);
+    await expect(ask()).rejects.toMatchObject({ code: 'context_overflow' });
+  });
 
   test.each(['end', 'reset'])(
     'a stream that stops (%s) is a failure, not a short answer',
     async (cut) => {
-      const engine = await start([{ text: ['Half'], chunk_delay_ms: 50, cut }]);
+      const engine = await start([{ text: ['Half'], cut }]);
       expect((await engine.turn('Hi')).data.code).toBe('model_stream_broken');
     },
   );
@@ -87,6 +97,39 @@ describe.each(MODELS)('$provider over $path', ({ path, id, provider, variable })
     expect((await engine.turn('Hi')).of('warning')).toMatchObject([{ code: 'answer_cut_short' }]);
   });
 });
+
+const servicesWith = (field) => Object.entries(SERVICES).filter(([, service]) => service[field]);
+
+test.each(servicesWith('temperature'))(
+  '%s has a temperature of 0 unless one is set',
+  async (_name, service) => {
+    for (const value of [undefined, '0.5']) {
+      const env = { [service.temperature]: value };
+      const { ask, requests } = await startGateway(service, [say('Ok')], { env });
+      await ask();
+      expect(/"temperature":([\d.]+)/.exec(requests[0].raw)?.[1]).toBe(value ?? '0');
+    }
+  },
+);
+
+test.each(servicesWith('callId'))(
+  "%s is sent another provider's call id in a form it accepts",
+  async (_name, service) => {
+    const id = `functions.${'x'.repeat(70)}:0`;
+    const { ask, requests } = await startGateway(service, [say('Ok')]);
+    await ask({
+      messages: [
+        { role: 'user', text: 'Go' },
+        { role: 'assistant', text: '', calls: [{ id, name: 'look_up', args: {} }] },
+        { role: 'tool', callId: id, name: 'look_up', text: 'Found.' },
+      ],
+    });
+    const ids = [...requests[0].raw.matchAll(/"(?:id|\w+_id|toolUseId)":"(.*?)"/g)].map(
+      ([, sent]) => sent,
+    );
+    expect(ids).toEqual([expect.stringMatching(service.callId), ids[0]]);
+  },
+);
 
 test('reasoning goes back only to the model that wrote it', async () => {
   const claude = (id) => ({ agent: { model: { id, provider: 'anthropic-claude' } } });

@@ -4,20 +4,34 @@ import {
   type LanguageModelV4CallOptions,
   type LanguageModelV4Message,
   type LanguageModelV4StreamPart,
+  type LanguageModelV4ToolResultPart,
   type SharedV4ProviderOptions,
 } from '@ai-sdk/provider';
-import type { Message } from '../../contract/messages.ts';
+import { isJsonObject } from '../../contract/json.ts';
+import { groupResults, type Message, type ToolMessage } from '../../contract/messages.ts';
 import { emptyReply, type Generate, type ModelReply, ProviderError } from '../../contract/model.ts';
 import type { ModelHints } from '../../contract/worker-protocol.ts';
+import { fitCallIds } from './call-ids.ts';
 import { condensedFetch, type StreamFormat } from './condensed-fetch.ts';
+
+/** What Anthropic, Bedrock and the Responses API all accept. */
+const CALL_ID = /^[\w-]{1,64}$/;
 
 export interface CallSettings extends Pick<
   LanguageModelV4CallOptions,
-  'temperature' | 'providerOptions'
+  'temperature' | 'reasoning' | 'providerOptions'
 > {
   /** Marks the system prompt and the latest message, so that all before each is cached. */
   cacheMark?: SharedV4ProviderOptions;
+  /** For an API that is strict about tool schemas by default. Others may not know the field. */
+  strict?: false;
 }
+
+/** Gemini signs its reasoning on the calls, and refuses a step whose signatures are missing. */
+type CallSignatures = {
+  /** By the call's position in its step. */
+  signedCalls?: Record<number, SharedV4ProviderOptions>;
+};
 
 /** Runs an AI SDK model at its `doStream` level. Its package is loaded on first use. */
 export function fromAiSdk(
@@ -36,8 +50,10 @@ export function fromAiSdk(
         },
       }),
     );
-    const { cacheMark, ...options } = settingsFor(hints);
-    const prompt = messages.map(toPromptMessage);
+    const { cacheMark: mark, strict, ...options } = settingsFor(hints);
+    // Writing to a cache costs extra, and a lone question, such as for a summary, is not sent again.
+    const cacheMark = tools.length > 0 || messages.length > 1 ? mark : undefined;
+    const prompt = groupResults(fitCallIds(messages, CALL_ID)).map(toPromptMessage);
     const latest = prompt.at(-1);
     if (latest) latest.providerOptions = cacheMark;
     if (system) prompt.unshift({ role: 'system', content: system, providerOptions: cacheMark });
@@ -45,8 +61,7 @@ export function fromAiSdk(
       const { stream } = await model.doStream({
         ...options,
         prompt,
-        // Strict mode would refuse most MCP schemas.
-        tools: tools.map((tool) => ({ type: 'function', ...tool, strict: false })),
+        tools: tools.map((tool) => ({ type: 'function', ...tool, strict })),
         abortSignal: listener.signal,
       });
       const reply = await collectReply(stream);
@@ -66,6 +81,7 @@ export function fromAiSdk(
 async function collectReply(stream: AsyncIterable<LanguageModelV4StreamPart>): Promise<ModelReply> {
   const reply = emptyReply();
   const reasoning = new Map<string, ModelReply['reasoning'][number]>();
+  const signedCalls: CallSignatures['signedCalls'] = {};
 
   for await (const part of stream) {
     switch (part.type) {
@@ -84,17 +100,25 @@ async function collectReply(stream: AsyncIterable<LanguageModelV4StreamPart>): P
         break;
       }
       case 'tool-call':
+        if (part.providerMetadata && isSigned(part.providerMetadata)) {
+          signedCalls[reply.calls.length] = part.providerMetadata;
+          reasoning.set('signed calls', { text: '', metadata: { signedCalls } });
+        }
         reply.calls.push({ id: part.toolCallId, name: part.toolName, input: part.input });
         break;
       case 'error':
-        throw part.error instanceof Error ? part.error : new Error(JSON.stringify(part.error));
+        throw streamError(part.error);
       case 'finish': {
         const { unified, raw } = part.finishReason;
+        if (unified === 'error' && raw) throw new ProviderError(500, `It finished with ${raw}.`);
         // The SDK reports a finish of its own making when a stream simply ends.
         const madeUp = unified === 'interrupted' || (unified === 'other' && raw === undefined);
         if (madeUp || unified === 'error') break;
         reply.reasoning = [...reasoning.values()];
-        reply.cutShort = unified === 'length' || unified === 'content-filter';
+        reply.cutShort =
+          unified === 'length' ||
+          unified === 'content-filter' ||
+          raw === 'model_context_window_exceeded';
         reply.usage = {
           input_tokens: part.usage.inputTokens.total ?? 0,
           output_tokens: part.usage.outputTokens.total ?? 0,
@@ -107,30 +131,49 @@ async function collectReply(stream: AsyncIterable<LanguageModelV4StreamPart>): P
   throw new Error('The stream ended without a finish reason.');
 }
 
-function toPromptMessage(message: Message): LanguageModelV4Message {
+function isSigned(metadata: SharedV4ProviderOptions): boolean {
+  return Object.values(metadata).some((fields) => fields.thoughtSignature);
+}
+
+function streamError(error: unknown): Error {
+  if (error instanceof Error) return error;
+  const status = isJsonObject(error) && Number(error.statusCode);
+  return new ProviderError(status || 500, JSON.stringify(error));
+}
+
+function toResultPart({ callId, name, text, isError }: ToolMessage): LanguageModelV4ToolResultPart {
+  const output = { type: isError ? 'error-text' : 'text', value: text } as const;
+  return { type: 'tool-result', toolCallId: callId, toolName: name, output };
+}
+
+/** Takes a step's results together, because Gemini refuses them one by one. */
+function toPromptMessage(group: [Message, ...Message[]]): LanguageModelV4Message {
+  const [message] = group;
   const text = { type: 'text', text: message.text } as const;
   if (message.role === 'user') return { role: 'user', content: [text] };
-
   if (message.role === 'tool') {
-    const output = { type: message.isError ? 'error-text' : 'text', value: message.text } as const;
     return {
       role: 'tool',
-      content: [
-        { type: 'tool-result', toolCallId: message.callId, toolName: message.name, output },
-      ],
+      content: group.filter((item) => item.role === 'tool').map(toResultPart),
     };
   }
 
-  const reasoning = (message.reasoning ?? []).map((block) => ({
-    type: 'reasoning' as const,
-    text: block.text,
-    providerOptions: block.metadata as SharedV4ProviderOptions | undefined,
-  }));
-  const calls = message.calls.map((call) => ({
+  const blocks = message.reasoning ?? [];
+  const signatures = blocks.find(({ metadata }) => metadata?.signedCalls);
+  const { signedCalls }: CallSignatures = signatures?.metadata ?? {};
+  const reasoning = blocks
+    .filter((block) => block !== signatures)
+    .map((block) => ({
+      type: 'reasoning' as const,
+      text: block.text,
+      providerOptions: block.metadata as SharedV4ProviderOptions | undefined,
+    }));
+  const calls = message.calls.map((call, position) => ({
     type: 'tool-call' as const,
     toolCallId: call.id,
     toolName: call.name,
     input: call.args,
+    providerOptions: signedCalls?.[position],
   }));
   return { role: 'assistant', content: [...reasoning, ...(message.text ? [text] : []), ...calls] };
 }

@@ -21,9 +21,15 @@ interface Delta {
   tool_calls?: CallDelta[] | null;
 }
 
+interface Counts {
+  prompt_tokens?: number;
+  completion_tokens?: number;
+}
+
 interface Chunk {
   error?: { code?: unknown };
-  usage?: { prompt_tokens?: number; completion_tokens?: number } | null;
+  usage?: Counts | null;
+  x_groq?: { usage?: Counts };
   choices?: { finish_reason?: string | null; delta?: Delta }[];
 }
 
@@ -53,8 +59,10 @@ export class ChunkReader {
       this.#finished = true;
       return true;
     }
-    const { error, usage, choices }: Chunk = JSON.parse(data);
+    const chunk: Chunk = JSON.parse(data);
+    const { error, choices } = chunk;
     if (error) throw new ProviderError(Number(error.code) || 500, JSON.stringify(error));
+    const usage = chunk.usage ?? chunk.x_groq?.usage;
     if (usage) {
       this.#reply.usage = {
         input_tokens: usage.prompt_tokens ?? 0,

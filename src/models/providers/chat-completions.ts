@@ -1,35 +1,41 @@
 import type { JsonObject } from '../../contract/json.ts';
-import type { Message } from '../../contract/messages.ts';
+import type { Message, ToolSpec } from '../../contract/messages.ts';
 import type { Generate } from '../../contract/model.ts';
+import type { ModelHints } from '../../contract/worker-protocol.ts';
+import { fitCallIds } from './call-ids.ts';
 import { ChunkReader, type Echo } from './chat-chunks.ts';
-import { postForEvents } from './post-for-events.ts';
+import { postForEvents, type Target } from './post-for-events.ts';
 
 /**
  * The Chat Completions API, which every OpenAI-compatible server speaks. It is read directly
  * because the work done for each chunk decides what a streamed answer costs.
  */
-export function chatCompletions(target: {
-  url: string;
-  headers: Record<string, string>;
-  options: JsonObject;
-}): Generate {
-  return async ({ system, messages, tools }, listener) => {
-    const functions = tools.map(({ name, description, inputSchema }) => ({
-      type: 'function',
-      function: { name, description, parameters: inputSchema },
-    }));
+export function chatCompletions(
+  target: Target & { acceptedCallId?: RegExp },
+  optionsFor: (hints: ModelHints) => JsonObject,
+): Generate {
+  return async ({ system, messages, tools, hints = {} }, listener) => {
+    const history = target.acceptedCallId ? fitCallIds(messages, target.acceptedCallId) : messages;
     const body = {
-      ...target.options,
+      ...optionsFor(hints),
       stream: true,
       stream_options: { include_usage: true },
-      messages: [...(system ? [{ role: 'system', content: system }] : []), ...messages.map(toWire)],
-      tools: functions.length > 0 ? functions : undefined,
+      messages: [...(system ? [{ role: 'system', content: system }] : []), ...history.map(toWire)],
+      tools: toFunctions(tools),
     };
 
     const reader = new ChunkReader(listener);
     await postForEvents(target, JSON.stringify(body), listener.signal, (data) => reader.read(data));
     return reader.finish();
   };
+}
+
+export function toFunctions(tools: ToolSpec[]): JsonObject[] | undefined {
+  if (tools.length === 0) return undefined;
+  return tools.map(({ name, description, inputSchema }) => ({
+    type: 'function',
+    function: { name, description, parameters: inputSchema },
+  }));
 }
 
 function toWire(message: Message): JsonObject {

@@ -1,5 +1,5 @@
 import type { ReplyListener } from '../../contract/model.ts';
-import { postForEvents } from './post-for-events.ts';
+import { postForEvents, type Transport } from './post-for-events.ts';
 
 /** A piece of what the model writes, at `holder[key]` inside its event. */
 export interface Piece {
@@ -12,8 +12,13 @@ export interface Piece {
 
 /** What must be known of a provider's events to stream them. */
 export interface StreamFormat<Event = never> {
+  /** For a provider whose events hold several pieces: the same news as events of one piece each. */
+  split?(event: Event): unknown[];
   pieceOf(event: Event): Piece | undefined;
   isLast(event: Event): boolean;
+  transport?: Transport;
+  /** The response that the SDK expects, if that is not server-sent events. */
+  respond?(events: Event[]): Response;
 }
 
 /**
@@ -23,36 +28,38 @@ export interface StreamFormat<Event = never> {
  */
 export function condensedFetch(format: StreamFormat, listener: ReplyListener) {
   return async (url: unknown, init: RequestInit = {}): Promise<Response> => {
-    const events: unknown[] = [];
+    const events: never[] = [];
     let open: Piece | undefined;
 
+    /** Returns true at the last event. */
+    function read(event: never): boolean {
+      const piece = format.pieceOf(event);
+      const text = piece?.holder[piece.key];
+      if (!piece || typeof text !== 'string') {
+        open = undefined;
+        events.push(event);
+        return format.isLast(event);
+      }
+
+      listener.onDelta(piece.kind, text);
+      if (open?.kind === piece.kind && open.block === piece.block) {
+        open.holder[open.key] = String(open.holder[open.key]) + text;
+      } else {
+        open = piece;
+        events.push(event);
+      }
+      return false;
+    }
+
     const headers = Object.fromEntries(new Headers(init.headers));
-    await postForEvents(
-      { url: String(url), headers },
-      init.body as string,
-      listener.signal,
-      (data) => {
-        if (data === '[DONE]') return true;
-        const event = JSON.parse(data) as never;
-        const piece = format.pieceOf(event);
-        const text = piece?.holder[piece.key];
-        if (!piece || typeof text !== 'string') {
-          open = undefined;
-          events.push(event);
-          return format.isLast(event);
-        }
+    const target = { ...format.transport, url: String(url), headers };
+    await postForEvents(target, init.body as string, listener.signal, (data) => {
+      if (data === '[DONE]') return true;
+      const event = JSON.parse(data) as never;
+      return format.split ? (format.split(event) as never[]).some(read) : read(event);
+    });
 
-        listener.onDelta(piece.kind, text);
-        if (open?.kind === piece.kind && open.block === piece.block) {
-          open.holder[open.key] = String(open.holder[open.key]) + text;
-        } else {
-          open = piece;
-          events.push(event);
-        }
-        return false;
-      },
-    );
-
+    if (format.respond) return format.respond(events);
     const body = events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join('');
     return new Response(body, { headers: { 'content-type': 'text/event-stream' } });
   };

@@ -70,6 +70,7 @@ const CUES: Cue[] = [
 /** A stand-in that lets the examples run with no key. It follows keywords and understands nothing. */
 export const demoProvider: Provider = {
   configured: true,
+  onlyByName: true,
   keyVariable: '',
   secrets: [],
   defaultModel: 'scripted',

@@ -1,29 +1,42 @@
-import http, { type IncomingMessage } from 'node:http';
+import http, { type ClientRequest, type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import { text } from 'node:stream/consumers';
 import { finished } from 'node:stream/promises';
-import { createParser } from 'eventsource-parser';
-import { LIMITS } from '../../contract/limits.ts';
 import { ProviderError } from '../../contract/model.ts';
+import { type Framing, serverSentEvents } from './framing.ts';
 
 const SILENCE_LIMIT_MS = 300_000;
 
-/** POSTs JSON and hands over each server-sent event's data, until `onData` says it was the last. */
+export interface Transport {
+  /** Server-sent events unless given. */
+  framing?: Framing;
+  connectMs?: number;
+  silenceMs?: number;
+}
+
+export interface Target extends Transport {
+  url: string;
+  headers: Record<string, string>;
+}
+
+/** POSTs JSON and hands over each event's data, until `onData` says it was the last. */
 export async function postForEvents(
-  target: { url: string; headers: Record<string, string> },
+  target: Target,
   json: string,
   signal: AbortSignal,
   onData: (data: string) => boolean,
 ): Promise<void> {
+  const { framing = serverSentEvents, connectMs, silenceMs = SILENCE_LIMIT_MS } = target;
   const response = await new Promise<IncomingMessage>((resolve, reject) => {
     const request = (target.url.startsWith('https:') ? https : http).request(target.url, {
       method: 'POST',
       headers: { 'content-type': 'application/json', ...target.headers },
-      timeout: SILENCE_LIMIT_MS,
+      timeout: silenceMs,
       signal,
     });
     request.on('response', resolve).on('error', reject);
     request.on('timeout', () => request.destroy(new Error('The provider fell silent.')));
+    if (connectMs) limitConnecting(request, connectMs);
     request.end(json);
   });
 
@@ -35,22 +48,28 @@ export async function postForEvents(
   // The response is left to end by itself, so that its connection can be used again.
   const last = Promise.withResolvers<void>();
   let listening = true;
-  const parser = createParser({
-    maxBufferSize: LIMITS.eventChars,
-    onEvent({ data }) {
-      listening &&= !onData(data);
-      if (!listening) last.resolve();
-    },
-    onError(error) {
-      if (error.type === 'max-buffer-size-exceeded') throw error;
-    },
+  const feed = framing((data) => {
+    listening &&= !onData(data);
+    if (!listening) last.resolve();
   });
-  response.setEncoding('utf8').on('data', (chunk: string) => {
+  response.on('data', (chunk: Buffer) => {
     try {
-      parser.feed(chunk);
+      feed(chunk);
     } catch (error) {
       response.destroy(error as Error);
     }
   });
   await Promise.race([last.promise, finished(response)]);
+}
+
+function limitConnecting(request: ClientRequest, limitMs: number): void {
+  request.once('socket', (socket) => {
+    if (request.reusedSocket) return;
+    const timer = setTimeout(
+      () => request.destroy(new Error('Connecting took too long.')),
+      limitMs,
+    );
+    const connected = request.protocol === 'https:' ? 'secureConnect' : 'connect';
+    for (const event of [connected, 'close']) socket.once(event, () => clearTimeout(timer));
+  });
 }

@@ -1,0 +1,84 @@
+import type { JsonObject } from '../../contract/json.ts';
+import type { Message } from '../../contract/messages.ts';
+import { emptyReply, type Generate, ProviderError } from '../../contract/model.ts';
+import { toFunctions } from './chat-completions.ts';
+import { jsonLines } from './framing.ts';
+import { postForEvents, type Target } from './post-for-events.ts';
+
+interface Line {
+  error?: string;
+  message?: {
+    content?: string;
+    thinking?: string;
+    tool_calls?: { id?: string; function: { name: string; arguments?: JsonObject | null } }[];
+  };
+  done?: boolean;
+  done_reason?: string;
+  prompt_eval_count?: number;
+  eval_count?: number;
+}
+
+/** Ollama's own chat API. Its OpenAI-compatible one has no way to set the context size. */
+export function ollamaChat(target: Target, options: JsonObject): Generate {
+  return async ({ system, messages, tools }, listener) => {
+    const reply = emptyReply();
+    let thinking = '';
+    let finished = false;
+
+    function read(data: string): boolean {
+      const line: Line = JSON.parse(data);
+      if (line.error) throw new ProviderError(500, line.error);
+      const { content, thinking: thought, tool_calls: calls } = line.message ?? {};
+      if (thought) {
+        thinking += thought;
+        listener.onDelta('reasoning', thought);
+      }
+      if (content) {
+        reply.text += content;
+        listener.onDelta('text', content);
+      }
+      for (const { id = '', function: call } of calls ?? []) {
+        const input = JSON.stringify(call.arguments ?? {});
+        reply.calls.push({ id, name: call.name, input });
+        listener.onDelta('arguments', input);
+      }
+      if (!line.done) return false;
+
+      finished = true;
+      reply.cutShort = line.done_reason === 'length';
+      reply.usage = {
+        input_tokens: line.prompt_eval_count ?? 0,
+        output_tokens: line.eval_count ?? 0,
+      };
+      return true;
+    }
+
+    const opening = system ? [{ role: 'system', content: system }] : [];
+    const body = JSON.stringify({
+      ...options,
+      stream: true,
+      messages: [...opening, ...messages.map(toWire)],
+      tools: toFunctions(tools),
+    });
+    await postForEvents({ ...target, framing: jsonLines }, body, listener.signal, read);
+    if (!finished) throw new Error('The stream ended before it was done.');
+    return { ...reply, reasoning: thinking ? [{ text: thinking }] : [] };
+  };
+}
+
+function toWire(message: Message): JsonObject {
+  const { role, text: content } = message;
+  if (role === 'user') return { role, content };
+  if (role === 'tool') {
+    return { role, content, tool_name: message.name, tool_call_id: message.callId };
+  }
+  return {
+    role,
+    content,
+    thinking: message.reasoning?.[0]?.text,
+    tool_calls: message.calls.map(({ id, name, args }) => ({
+      id,
+      function: { name, arguments: args },
+    })),
+  };
+}
