@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { z } from 'zod';
 import {
   flag,
@@ -7,8 +8,14 @@ import {
   wholeNumber,
 } from '../caipe/document-fields.ts';
 import { BUILTIN } from '../contract/blueprint.ts';
+import { messageOf } from '../contract/errors.ts';
+import type { Environment } from '../contract/model.ts';
+import type { TlsSettings } from '../tools/mcp/http.ts';
 import type { McpServerConfig } from '../tools/mcp/transports.ts';
 import type { Fault } from './faults.ts';
+import { ConfigError } from './yaml-source.ts';
+
+const CA_VARIABLES = ['CUSTOM_CA_BUNDLE', 'REQUESTS_CA_BUNDLE', 'SSL_CERT_FILE'];
 
 const textMap = z.record(z.string(), z.string()).default({});
 
@@ -17,7 +24,7 @@ export const serverSchema = mapping({
     .string()
     .regex(/^[\w-]{1,64}$/, 'may hold only letters, digits, _ and -')
     .refine((id) => id !== BUILTIN, 'is reserved'),
-  transport: z.enum(['stdio', 'http'], 'must be stdio or http').default('stdio'),
+  transport: z.enum(['stdio', 'http', 'sse'], 'must be stdio, http or sse').default('stdio'),
   endpoint: z
     .url({ protocol: /^https?$/, error: 'must be an http or https URL' })
     .refine((url) => !/^\w+:\/\/[^/]*@/.test(url), 'cannot hold a user or password; use headers')
@@ -27,6 +34,9 @@ export const serverSchema = mapping({
   args: z.array(z.string()).default([]),
   env: textMap,
   timeout_seconds: wholeNumber(1, 86_400).default(300),
+  wait_seconds: wholeNumber(1, 600).optional(),
+  repeatable_tools: z.array(z.string().min(1)).default([]),
+  trust_annotations: flag.default(false),
   enabled: flag.default(true),
   credential_sources: unsupported,
   name: informational,
@@ -39,30 +49,46 @@ export const serverSchema = mapping({
 
 type ServerDocument = z.output<typeof serverSchema>;
 
-export function toServerConfig(server: ServerDocument, cwd: string): McpServerConfig {
-  const {
+export function toServerConfig(
+  server: ServerDocument,
+  cwd: string,
+  environment: Environment = process.env,
+): McpServerConfig {
+  const { id, transport, endpoint = '', headers, command = '', args, env } = server;
+  const common = {
     id,
-    timeout_seconds: timeoutSeconds,
-    endpoint = '',
-    headers,
-    command = '',
-    args,
-    env,
-  } = server;
-  return server.transport === 'http'
-    ? { id, timeoutSeconds, transport: 'http', endpoint, headers }
-    : { id, timeoutSeconds, transport: 'stdio', command, args, env, cwd };
+    timeoutSeconds: server.timeout_seconds,
+    // A command has to start up first.
+    waitSeconds: server.wait_seconds ?? (transport === 'stdio' ? 10 : 5),
+    repeatableTools: server.repeatable_tools,
+    trustAnnotations: server.trust_annotations,
+  };
+  if (transport === 'stdio') return { ...common, transport, command, args, env, cwd };
+  const tls = /^https:/i.test(endpoint) ? readTls(environment) : { verify: true };
+  return { ...common, transport, endpoint, headers, tls };
+}
+
+function readTls(env: Environment): TlsSettings {
+  const variable = CA_VARIABLES.find((name) => env[name]);
+  if (!variable) return { verify: env.SSL_VERIFY?.toLowerCase() !== 'false' };
+  try {
+    const ca = readFileSync(String(env[variable]), 'utf8');
+    if (!ca.includes('CERTIFICATE-----')) throw new Error('it holds no PEM certificate');
+    return { ca, verify: true };
+  } catch (error) {
+    throw new ConfigError(`The file that ${variable} names cannot be used: ${messageOf(error)}`);
+  }
 }
 
 export function* transportFaults(server: ServerDocument): Generator<Fault> {
   const { transport } = server;
-  const required = transport === 'http' ? 'endpoint' : 'command';
+  const required = transport === 'stdio' ? 'command' : 'endpoint';
   if (!server[required]) {
     yield { path: [required], message: `is required with transport: ${transport}` };
   }
 
   const foreign =
-    transport === 'http'
+    transport !== 'stdio'
       ? (['command', 'args', 'env'] as const)
       : (['endpoint', 'headers'] as const);
   for (const key of foreign) {

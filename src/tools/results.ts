@@ -43,10 +43,11 @@ export async function moveToFile(
     notice = `It could not be saved: ${error.message}`;
   }
   const opening = result.outcome === 'success' ? '' : 'ERROR: ';
+  // A cut may split a surrogate pair, and providers refuse half of one.
   const preview = `${text.slice(0, PREVIEW_CHARS)}\n...\n${text.slice(-PREVIEW_CHARS)}`;
   return {
     ...result,
-    text: `${opening}Tool result too large (${text.length} characters). ${notice}\n\n${preview}`,
+    text: `${opening}Tool result too large (${text.length} characters). ${notice}\n\n${preview.toWellFormed()}`,
   };
 }
 

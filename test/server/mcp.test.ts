@@ -1,14 +1,22 @@
+import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { writeFileSync } from 'node:fs';
+import { once } from 'node:events';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { createServer as createTlsServer } from 'node:https';
+import { createServer as createTcpServer } from 'node:net';
 import { join } from 'node:path';
+import { createInterface } from 'node:readline';
 import { json } from 'node:stream/consumers';
-import { expect, test } from 'vitest';
+import { getRequestListener } from '@hono/node-server';
+import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { APPROVE } from '../../src/conformance/rig/api.ts';
 import { listen } from '../../src/conformance/rig/loopback.ts';
 import { call, calls, say, toolNamesOf } from '../../src/conformance/rig/script.ts';
 import { latch } from '../../src/conformance/rig/waiting.ts';
 import { API_KEY } from '../../src/conformance/rig/world.ts';
 import { temporaryFolder, untilTestEnds } from '../support/cleanup.ts';
-import { startEngine } from '../support/engine.ts';
+import { startEngine, startKillable } from '../support/engine.ts';
 
 const look = calls(call('tracker_get_issue', { id: 7 }));
 const stdio = (args, env) => ({
@@ -88,10 +96,17 @@ test('a server that is down costs a warning, and is used again when it is back',
 });
 
 test('a call to a server that has gone since its tools were listed is known not to have run', async () => {
-  const engine = await startEngine({ script: [say('Hi'), look, say('Ok')] });
-  await engine.turn('Hi');
+  const gone = latch();
+  const engine = await startEngine({ script: [{ ...look, hold: gone.opened }, say('Ok')] });
+  const runId = await engine.start('Go');
+  await expect.poll(() => engine.model.requests).toHaveLength(1);
   engine.tracker.stop();
-  expect((await engine.turn('Go')).of('tool.completed')).toMatchObject([{ outcome: 'cancelled' }]);
+  await expect(fetch(engine.tracker.url)).rejects.toThrow('fetch failed');
+  gone.open();
+
+  expect((await engine.follow(runId)).of('tool.completed')).toMatchObject([
+    { outcome: 'cancelled' },
+  ]);
 });
 
 test('a command that does not exist is an unavailable server', async () => {
@@ -165,37 +180,6 @@ test('the middle of a large one-line result can be read', async () => {
   expect((await engine.turn('Go')).results[1]).toContain('NEEDLE');
 });
 
-test('a server that restarts between turns, and so forgets our session, costs no call', async () => {
-  let session;
-  const server = await untilTestEnds(
-    listen(async (request, response) => {
-      if (request.method !== 'POST') return response.writeHead(405).end();
-      const { id, method, params } = await json(request);
-      if (method === 'initialize') session = randomUUID();
-      else if (!session || request.headers['mcp-session-id'] !== session) {
-        return response.writeHead(404).end();
-      }
-      if (id === undefined) return response.writeHead(202).end();
-      const result = {
-        initialize: { ...params, capabilities: { tools: {} }, serverInfo: params?.clientInfo },
-        'tools/list': { tools: [{ name: 'get_issue', inputSchema: { type: 'object' } }] },
-        'tools/call': { content: [{ type: 'text', text: 'Found' }] },
-      }[method];
-      response.writeHead(200, { 'content-type': 'application/json', 'mcp-session-id': session });
-      return response.end(JSON.stringify({ jsonrpc: '2.0', id, result: result ?? {} }));
-    }),
-  );
-  const engine = await startEngine({
-    script: [look, say('Ok'), look, say('Ok')],
-    server: { endpoint: server.url },
-    agent: ungated,
-  });
-
-  expect((await engine.turn('one')).results).toEqual(['Found']);
-  session = undefined;
-  expect((await engine.turn('two')).results).toEqual(['Found']);
-});
-
 test('the log says why a server is unavailable, without the secrets that it quotes', async () => {
   const engine = await startEngine({
     script: [say('Ok')],
@@ -204,3 +188,434 @@ test('the log says why a server is unavailable, without the secrets that it quot
   await engine.turn('Hi');
   expect(engine.logs.join('')).toContain('Bad key [redacted]');
 });
+
+const MB = 1_000_000;
+const UNAVAILABLE = "MCP server 'tracker' is unavailable. Tools from this server will not work.";
+const STARTING = "MCP server 'tracker' is starting up and not ready yet — it will be retried.";
+
+const text = (words) => ({ content: [{ type: 'text', text: words }] });
+const never = () => latch().opened;
+const event = (message) => `data: ${JSON.stringify(message)}\n\n`;
+const openStream = (response) =>
+  response.writeHead(200, { 'content-type': 'text/event-stream' }).flushHeaders();
+
+/** Calls `get_issue` once in each turn. */
+const lookEachTurn = ({ messages }) =>
+  messages.at(-1).role === 'tool' ? say('Ok') : calls(call('tracker_get_issue', {}, randomUUID()));
+
+async function listenOn(server) {
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close());
+  return server.address().port;
+}
+
+/** A server of the session-based protocol, inside this process, that a test can make misbehave. */
+async function scriptedServer(transport, behaviour = {}) {
+  const sessions = new Map();
+  const open = new Set();
+  const received = [];
+  const server = {
+    tools: [{ name: 'get_issue', inputSchema: { type: 'object' } }],
+    answer: () => text('Found'),
+    /** An HTTP status to give in place of serving the message. */
+    refuse: () => undefined,
+    ...behaviour,
+    open,
+    received: (method) => received.filter((message) => message.method === method),
+    hasListener: () => sessions.values().some(Boolean),
+    notify: (method) => sessions.forEach((push) => push?.({ jsonrpc: '2.0', method })),
+    forgetSessions: () => sessions.clear(),
+    restart() {
+      sessions.clear();
+      for (const stream of open) stream.destroy();
+    },
+  };
+
+  async function respond(message, send) {
+    received.push(message);
+    const { id, method, params } = message;
+    if (id === undefined) return;
+    const page = Number(params?.cursor ?? 0);
+    const result = await {
+      initialize: () => ({
+        ...params,
+        capabilities: { tools: { listChanged: true } },
+        serverInfo: params.clientInfo,
+      }),
+      ping: () => ({}),
+      'tools/list': () => ({
+        tools: [server.tools[page]],
+        nextCursor: server.tools[page + 1] && String(page + 1),
+      }),
+      'tools/call': () => server.answer(server),
+    }[method]();
+    send({ jsonrpc: '2.0', id, result });
+  }
+
+  function track(stream) {
+    open.add(stream.on('close', () => open.delete(stream)).on('error', () => {}));
+  }
+
+  function overSocket(socket) {
+    const push = (message) => socket.write(`${JSON.stringify(message)}\n`);
+    track(socket);
+    sessions.set(socket, push);
+    createInterface(socket)
+      .on('line', (line) => void respond(JSON.parse(line), push))
+      .on('error', () => {});
+  }
+
+  async function overHttp(request, response) {
+    track(response);
+    const message = request.method === 'POST' ? await json(request) : {};
+    const status = server.refuse(message);
+    if (status) return response.writeHead(status).end();
+    const opens = transport === 'sse' ? request.url === '/mcp' : message.method === 'initialize';
+    const session = opens
+      ? randomUUID()
+      : (request.headers['mcp-session-id'] ?? request.url.slice(1));
+    if (opens) sessions.set(session, undefined);
+    if (!sessions.has(session)) return response.writeHead(404).end();
+
+    response.setHeader('mcp-session-id', session);
+    if (request.method === 'GET') {
+      openStream(response);
+      sessions.set(session, (pushed) => response.write(event(pushed)));
+      return opens && response.write(`event: endpoint\ndata: /${session}\n\n`);
+    }
+    if (transport === 'sse' || message.id === undefined) {
+      response.writeHead(202).end();
+      return respond(message, sessions.get(session));
+    }
+    if (transport === 'http with JSON') {
+      response.setHeader('content-type', 'application/json');
+      return respond(message, (reply) => response.end(JSON.stringify(reply)));
+    }
+    openStream(response);
+    return respond(message, (reply) => response.end(event(reply)));
+  }
+
+  if (transport === 'stdio') {
+    const bridge = `const socket = net.connect(${await listenOn(createTcpServer(overSocket))}, '127.0.0.1');
+      process.stdin.pipe(socket).pipe(process.stdout);
+      socket.on('close', () => process.exit());`;
+    return Object.assign(server, { config: stdio(['-e', bridge]) });
+  }
+  const { url } = await untilTestEnds(listen(overHttp));
+  const config = { transport: transport.split(' ')[0], endpoint: `${url}/mcp` };
+  return Object.assign(server, { config });
+}
+
+async function startWith(transport, behaviour, settings, start = startEngine) {
+  const server = await scriptedServer(transport, behaviour);
+  const engine = await start({
+    script: lookEachTurn,
+    agent: ungated,
+    server: { ...server.config, ...settings },
+  });
+  return { server, engine };
+}
+
+const cancel = (engine) => engine.request('POST', '/runs/cancel-active', engine.pair);
+const outcomes = (run) => run.of('tool.completed').map(({ outcome }) => outcome);
+const warnings = (run) => run.of('warning').map(({ message }) => message);
+
+/** An answer that takes the server down the first time. */
+function dieOnce(server) {
+  if (server.received('tools/call').length > 1) return text('Found');
+  server.restart();
+  return never();
+}
+
+describe.each(['stdio', 'http', 'http with JSON', 'sse'])('over %s', (transport) => {
+  test('a warm turn lists no tools, until the server says that they changed', async () => {
+    const { server, engine } = await startWith(transport);
+    await engine.turn('one');
+    expect((await engine.turn('two')).results).toEqual(['Found']);
+    expect(server.received('tools/list')).toHaveLength(1);
+
+    await expect.poll(server.hasListener).toBe(true);
+    server.tools.push({ name: 'new_tool', inputSchema: { type: 'object' } });
+    server.notify('notifications/tools/list_changed');
+    await expectOffered(engine, 'tracker_new_tool');
+    expect(server.received('initialize')).toHaveLength(1);
+  });
+
+  test('a server that restarts under a call is not sent it again, and serves the next', async () => {
+    const { server, engine } = await startWith(transport, { answer: dieOnce });
+    expect(outcomes(await engine.turn('one'))).toEqual(['unknown']);
+    expect(server.received('tools/call')).toHaveLength(1);
+
+    const repeat = await engine.turn('two');
+    expect((await engine.resume(repeat, APPROVE)).results).toEqual(['Found']);
+    expect(server.received('initialize')).toHaveLength(2);
+  });
+
+  test('a call that the operator declared repeatable outlives a restart', async () => {
+    const { server, engine } = await startWith(
+      transport,
+      { answer: dieOnce },
+      { repeatable_tools: ['get_issue'] },
+    );
+    expect((await engine.turn('Go')).results).toEqual(['Found']);
+    expect(server.received('tools/call')).toHaveLength(2);
+  });
+
+  test.each([
+    ['runs out of time', { timeout_seconds: 1 }, () => {}],
+    ['is cancelled', {}, cancel],
+  ])('the server is told of a call that %s', async (_name, settings, interrupt) => {
+    const { server, engine } = await startWith(transport, { answer: never }, settings);
+    const runId = await engine.start('Go');
+    await expect.poll(() => server.received('tools/call')).toHaveLength(1);
+    await interrupt(engine);
+
+    expect(outcomes(await engine.follow(runId))).toEqual(['unknown']);
+    const [{ id: requestId }] = server.received('tools/call');
+    await expect
+      .poll(() => server.received('notifications/cancelled'))
+      .toMatchObject([{ params: { requestId } }]);
+    // Only the session's own stream is left.
+    await expect.poll(() => server.open.size).toBe(1);
+  });
+
+  test.each([
+    [50, 'success', 'Tool result too large (50000000 characters). Its beginning is saved at'],
+    [70, 'unknown', 'its server sent a message over the limit of 64 MiB'],
+  ])('a %i MB result is bounded, and the conversation goes on', async (size, outcome, notice) => {
+    const server = await scriptedServer(transport, { answer: () => text('x'.repeat(size * MB)) });
+    const engine = await startEngine({
+      script: [look, say('Ok'), calls(call('tracker_get_issue', { id: 8 }, 'next')), say('Ok')],
+      agent: ungated,
+      server: server.config,
+    });
+    const run = await engine.turn('one');
+    expect(run.of('tool.completed')).toMatchObject([
+      { outcome, result: expect.stringContaining(notice) },
+    ]);
+    expect(JSON.stringify(engine.model.requests[1].messages.at(-1)).length).toBeLessThan(5000);
+
+    server.answer = () => text('Found');
+    const next = await engine.turn('two');
+    const finished = next.end === 'run.paused' ? await engine.resume(next, APPROVE) : next;
+    expect(finished.results).toEqual(['Found']);
+  });
+});
+
+async function expectOffered(engine, name) {
+  await expect
+    .poll(async () => {
+      await engine.turn('Again');
+      return toolNamesOf(engine.model.requests.at(-1));
+    })
+    .toContain(name);
+}
+
+test('a server that has forgotten our session between turns costs no call', async () => {
+  const { server, engine } = await startWith('http');
+  await engine.turn('one');
+  server.forgetSessions();
+  expect((await engine.turn('two')).results).toEqual(['Found']);
+  expect(server.received('tools/call')).toHaveLength(2);
+});
+
+test.each([
+  [{ readOnlyHint: true }, false, 'unknown'],
+  [{ readOnlyHint: true }, true, 'success'],
+  [{ idempotentHint: true }, true, 'success'],
+  [{ readOnlyHint: false }, true, 'unknown'],
+])('a broken call annotated %j, with trust %s, ends as %s', async (annotations, trust, outcome) => {
+  const tools = [{ name: 'get_issue', inputSchema: { type: 'object' }, annotations }];
+  const { engine } = await startWith(
+    'http',
+    { tools, answer: dieOnce },
+    { trust_annotations: trust },
+  );
+  expect(outcomes(await engine.turn('Go'))).toEqual([outcome]);
+});
+
+test.each([
+  [[], 1, 'unknown'],
+  [['get_issue'], 3, 'error'],
+])(
+  'with repeatable_tools %j, a call that gets 502 is sent %i times',
+  async (tools, times, outcome) => {
+    let sent = 0;
+    const refuse = ({ method }) => method === 'tools/call' && ++sent && 502;
+    const { engine } = await startWith('http', { refuse }, { repeatable_tools: tools });
+    expect(outcomes(await engine.turn('Go'))).toEqual([outcome]);
+    expect(sent).toBe(times);
+  },
+);
+
+test('a repeatable call is run again after the engine is killed', async () => {
+  const settings = { repeatable_tools: ['get_issue', 'get_isue'] };
+  const { server, engine } = await startWith('http', { answer: never }, settings, startKillable);
+  const runId = await engine.start('Go');
+  await expect.poll(() => server.received('tools/call')).toHaveLength(1);
+  expect(engine.server().output).toContain("repeatable_tools names 'get_isue'");
+  server.answer = () => text('Found');
+  await engine.crashAndRestart();
+
+  expect((await engine.follow(runId)).results).toEqual(['Found']);
+});
+
+describe.each(['http', 'sse'])('loading tools over %s', (transport) => {
+  test.each([
+    [401, 'denied', 1, UNAVAILABLE],
+    [404, 'permanent', 1, UNAVAILABLE],
+    [429, 'transient', 3, STARTING],
+    [503, 'transient', 3, STARTING],
+  ])('HTTP %i is %s, and is tried %i times', async (status, failure, attempts, message) => {
+    const { engine } = await startWith(transport, { refuse: () => status });
+    expect(warnings(await engine.turn('Hi'))).toEqual([message]);
+    const logged = () => engine.logs.filter((line) => line.includes(`"failure":"${failure}"`));
+    await expect.poll(logged).toHaveLength(attempts);
+  });
+
+  test('a failure that passes costs nothing', async () => {
+    let refusals = 2;
+    const refuse = ({ method }) => method === 'tools/list' && refusals-- > 0 && 503;
+    const { engine } = await startWith(transport, { refuse }, { wait_seconds: 30 });
+    const run = await engine.turn('Go');
+    expect([warnings(run), run.results]).toEqual([[], ['Found']]);
+  });
+});
+
+test.each(['stdio', 'http', 'sse'])(
+  "a %s server that hangs does not cost the others' tools",
+  async (transport) => {
+    const { url } = await untilTestEnds(listen(never));
+    const hanging =
+      transport === 'stdio'
+        ? stdio(['-e', 'process.stdin.resume()'])
+        : { transport, endpoint: url };
+    const { config } = await scriptedServer('http');
+    const engine = await startEngine({
+      script: [calls(call('sound_get_issue')), say('Ok')],
+      agent: { ...ungated, allowed_tools: { tracker: true, sound: true } },
+      config: {
+        mcp_servers: [
+          { id: 'tracker', wait_seconds: 1, ...hanging },
+          { id: 'sound', ...config },
+        ],
+      },
+    });
+    const run = await engine.turn('Go');
+    expect([warnings(run), run.results]).toEqual([[STARTING], ['Found']]);
+  },
+);
+
+test('schemas that the SDK or a provider would refuse reach the model as objects', async () => {
+  const id = { type: 'integer' };
+  const tools = [
+    { name: 'get_issue', inputSchema: { anyOf: [{ properties: { id } }] } },
+    { name: 'bare', description: null },
+  ];
+  const { engine } = await startWith('http', { tools });
+  expect((await engine.turn('Go')).results).toEqual(['Found']);
+  const offered = engine.model.requests[0].tools
+    .map((tool) => tool.function)
+    .filter(({ name }) => name.startsWith('tracker_'));
+  expect(Object.fromEntries(offered.map(({ name, parameters }) => [name, parameters]))).toEqual({
+    tracker_get_issue: { type: 'object', properties: { id }, additionalProperties: true },
+    tracker_bare: { type: 'object' },
+  });
+});
+
+test('an answer that is no result does not cost the session', async () => {
+  const { server, engine } = await startWith('http', { answer: () => ({ content: 7 }) });
+  expect((await engine.turn('one')).results[0]).toContain('something other than a result');
+  await engine.turn('two');
+  expect(server.received('initialize')).toHaveLength(1);
+});
+
+describe('a server of the sessionless protocol', () => {
+  function sessionless(answer = () => text('Found')) {
+    const names = ['get_issue'];
+    const methods = [];
+    const handler = createMcpHandler(() => {
+      const server = new McpServer({ name: 'tracker', version: '1.0.0' });
+      for (const name of names) server.registerTool(name, {}, answer);
+      return server;
+    });
+    const listener = getRequestListener((request) => {
+      methods.push(request.headers.get('mcp-method'));
+      return handler.fetch(request);
+    });
+    return { names, methods, handler, listener };
+  }
+
+  async function engineFor({ listener }) {
+    const http = await untilTestEnds(listen(listener));
+    const engine = await startEngine({
+      script: lookEachTurn,
+      agent: ungated,
+      server: { endpoint: http.url },
+    });
+    return { http, engine };
+  }
+
+  test('is listed again only after it announces a change, or restarts', async () => {
+    const server = sessionless();
+    const { http, engine } = await engineFor(server);
+    await engine.turn('one');
+    await engine.turn('two');
+    expect(server.methods.filter((method) => method === 'tools/list')).toHaveLength(1);
+
+    server.names.push('announced');
+    server.handler.notify.toolsChanged();
+    await expectOffered(engine, 'tracker_announced');
+
+    server.names.push('deployed');
+    http.stop();
+    await http.restart();
+    await expectOffered(engine, 'tracker_deployed');
+  });
+
+  test('sees a cancelled call aborted', async () => {
+    const signals = [];
+    const { engine } = await engineFor(
+      sessionless(({ mcpReq }) => signals.push(mcpReq.signal) && never()),
+    );
+    await engine.start('Go');
+    await expect.poll(() => signals).toMatchObject([{ aborted: false }]);
+    await cancel(engine);
+    await expect.poll(() => signals[0].aborted).toBe(true);
+  });
+
+  test.each([
+    ['no setting', () => ({}), [UNAVAILABLE]],
+    ['CUSTOM_CA_BUNDLE', (file) => ({ CUSTOM_CA_BUNDLE: file, SSL_CERT_FILE: '/none' }), []],
+    ['REQUESTS_CA_BUNDLE', (file) => ({ REQUESTS_CA_BUNDLE: file }), []],
+    ['SSL_CERT_FILE', (file) => ({ SSL_CERT_FILE: file }), []],
+    ['SSL_VERIFY=false', () => ({ SSL_VERIFY: 'false' }), []],
+    [
+      'another CA, and SSL_VERIFY=false',
+      () => ({ SSL_CERT_FILE: selfSigned().file, SSL_VERIFY: 'false' }),
+      [UNAVAILABLE],
+    ],
+  ])('behind a private certificate, with %s', async (_name, envFor, expected) => {
+    const { file, key, cert } = selfSigned();
+    const { listener } = sessionless();
+    const port = await listenOn(
+      createTlsServer({ key, cert }, (...pair) => void listener(...pair)),
+    );
+    const engine = await startKillable({
+      script: [say('Ok')],
+      agent: ungated,
+      server: { endpoint: `https://127.0.0.1:${port}` },
+      env: envFor(file),
+    });
+    expect(warnings(await engine.turn('Hi'))).toEqual(expected);
+  });
+});
+
+function selfSigned() {
+  const cwd = temporaryFolder();
+  const request =
+    'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key -out cert -subj /CN=test -addext subjectAltName=IP:127.0.0.1';
+  execFileSync('openssl', request.split(' '), { cwd, stdio: 'pipe' });
+  const file = join(cwd, 'cert');
+  return { file, cert: readFileSync(file), key: readFileSync(join(cwd, 'key')) };
+}

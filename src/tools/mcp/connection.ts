@@ -1,194 +1,206 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import {
-  Client,
-  ProtocolError,
-  SdkError,
-  SdkErrorCode,
-  SdkHttpError,
-  type Tool,
-} from '@modelcontextprotocol/client';
-import { CfWorkerJsonSchemaValidator } from '@modelcontextprotocol/client/validators/cf-worker';
+import { SdkError, SdkErrorCode } from '@modelcontextprotocol/client';
 import { unlessAborted } from '../../contract/abort.ts';
+import { messageOf } from '../../contract/errors.ts';
 import type { ToolCall, ToolResult } from '../../contract/messages.ts';
-import { PRODUCT } from '../../contract/product.ts';
 import { type Log, redact } from '../../telemetry/log.ts';
 import { failed, notRun, outcomeUnknown } from '../results.ts';
 import { resultText } from './content.ts';
-import { createTransport, type McpServerConfig, RESPONSE_LOST, secretsOf } from './transports.ts';
+import {
+  ATTEMPTS,
+  backOff,
+  classify,
+  httpStatus,
+  isRefusal,
+  type LoadFailure,
+  MessageTooLarge,
+  rootCause,
+} from './failures.ts';
+import type { ToolDefinition } from './listing.ts';
+import { McpSession } from './session.ts';
+import { type McpServerConfig, secretsOf } from './transports.ts';
 
-const CONNECT_TIMEOUT_MS = 30_000;
 const STDERR_TAIL_CHARS = 1500;
 const PATIENCE_WHEN_DOWN_MS = 2000;
-const LISTING_LIFETIME_MS = 30_000;
+/** Not every server announces changes, so an older listing is renewed behind a run's back. */
+const LISTING_LIFETIME_MS = 300_000;
 
-/** One MCP server. It connects on first use and again after a break, but never resends a call. */
+type Listing = ToolDefinition[] | LoadFailure;
+
+interface Attempt {
+  result: ToolResult;
+  /** The fault was the connection's, so another attempt may fare better. */
+  broke?: boolean;
+}
+
+/** One MCP server. It connects on first use and again after a break. */
 export class McpConnection {
   readonly config: McpServerConfig;
   readonly #log: Log;
-  readonly #calls = new Set<Promise<unknown>>();
-  #session: { client: Client; ready: Promise<void> } | undefined;
-  #listing: { tools: Promise<Tool[] | undefined>; expiresAt: number } | undefined;
+  readonly #closed = new AbortController();
+  #session: McpSession | undefined;
+  #loading: { listing: Promise<Listing>; waitUntil: number } | undefined;
+  #renewAt = 0;
   #stderr = '';
   #wasDown = false;
-  #closed = false;
 
   constructor(config: McpServerConfig, log: Log) {
     this.config = config;
     this.#log = log;
   }
 
-  /** Undefined if the server is unavailable. With `fresh`, an answer proves that it is there now. */
-  async listTools(fresh: boolean): Promise<Tool[] | undefined> {
-    if (fresh || !this.#listing || this.#listing.expiresAt < Date.now()) {
-      this.#listing = { tools: this.#tryListing(), expiresAt: Date.now() + LISTING_LIFETIME_MS };
-    }
-    const { tools } = this.#listing;
-    if (fresh || !this.#wasDown) return tools;
-    // A server that hangs must not hold up every turn. The attempt goes on, for a later one.
-    return Promise.race([tools, sleep(PATIENCE_WHEN_DOWN_MS, undefined, { ref: false })]);
+  /** With `fresh`, a list proves that the server is there now. */
+  async listTools(fresh: boolean): Promise<Listing> {
+    const known = !fresh && this.#session?.tools;
+    if (known && Date.now() < this.#renewAt) return known;
+
+    const waitMs = this.config.waitSeconds * 1000;
+    this.#loading ??= {
+      listing: this.#load().finally(() => (this.#loading = undefined)),
+      waitUntil: Date.now() + (this.#wasDown ? Math.min(waitMs, PATIENCE_WHEN_DOWN_MS) : waitMs),
+    };
+    if (known) return known;
+    // Runs share one deadline, so a server that hangs does not hold up each of them in turn.
+    const { listing, waitUntil } = this.#loading;
+    const patience = AbortSignal.timeout(fresh ? waitMs : Math.max(0, waitUntil - Date.now()));
+    return unlessAborted(listing, patience).catch(() => 'transient');
   }
 
-  async call(tool: Tool, call: ToolCall, signal: AbortSignal): Promise<ToolResult> {
-    const client = await unlessAborted(this.#liveClient(), signal).catch(() => undefined);
-    if (signal.aborted) return notRun(call.name, 'the run was stopped');
-    if (!client) return this.#unavailable(call.name);
+  /** Whether the operator allows one call of this tool to be sent twice. */
+  mayRepeat({ name, annotations }: ToolDefinition): boolean {
+    const { repeatableTools, trustAnnotations } = this.config;
+    const hinted = annotations?.readOnlyHint === true || annotations?.idempotentHint === true;
+    return repeatableTools.includes(name) || (trustAnnotations && hinted);
+  }
 
-    const timeout = this.config.timeoutSeconds * 1000;
-    // Given the definition, the SDK never resends. Without the output schema, it cannot turn a call
-    // that took effect into a failure that invites a retry.
-    const toolDefinition = { ...tool, outputSchema: undefined };
-    const sent = client.callTool(
-      { name: tool.name, arguments: call.args },
-      { signal, timeout, toolDefinition },
-    );
-    this.#calls.add(sent);
-    try {
-      const result = await sent;
-      const text = resultText(result);
-      return result.isError ? failed(call.name, text) : { outcome: 'success', text };
-    } catch (error) {
-      if (signal.aborted) return outcomeUnknown(call.name, 'the run was stopped during the call');
-      return this.#explain(error, call.name, client);
-    } finally {
-      this.#calls.delete(sent);
+  async call(tool: ToolDefinition, call: ToolCall, signal: AbortSignal): Promise<ToolResult> {
+    let { result, broke } = await this.#attempt(tool, call, signal);
+    if (!this.mayRepeat(tool)) return result;
+
+    for (let attempt = 1; broke && attempt < ATTEMPTS; attempt++) {
+      await backOff(attempt, signal);
+      const next = await this.#attempt(tool, call, signal);
+      broke = next.broke;
+      // "Not run" would be untrue if an earlier attempt was sent.
+      if (next.result.outcome !== 'cancelled') result = next.result;
     }
+    return result;
   }
 
   /** Calls that are under way finish first. */
   async close(): Promise<void> {
-    this.#closed = true;
-    if (this.#session) await this.#retire(this.#session.client);
+    this.#closed.abort(new Error('The connection has been closed.'));
+    await this.#session?.end();
   }
 
-  #explain(error: unknown, name: string, client: Client): ToolResult {
-    if (error instanceof ProtocolError && error.code !== RESPONSE_LOST) {
-      return failed(name, error.message);
+  async #load(): Promise<Listing> {
+    for (let attempt = 1; ; attempt++) {
+      try {
+        const tools = await this.#reconnecting((session) => session.listTools());
+        this.#wasDown = false;
+        this.#renewAt = Date.now() + LISTING_LIFETIME_MS;
+        return tools;
+      } catch (error) {
+        const failure = classify(error);
+        this.#warn('An MCP server is unavailable', error, { failure, attempt });
+        this.#wasDown = true;
+        if (failure !== 'transient' || attempt === ATTEMPTS) return failure;
+        await backOff(attempt, this.#closed.signal);
+      }
     }
+  }
+
+  async #attempt(tool: ToolDefinition, call: ToolCall, signal: AbortSignal): Promise<Attempt> {
+    const opening = this.#reconnecting(async (session) => {
+      // Most calls cannot be resent, so a session that may have been forgotten is tested first.
+      if (!this.mayRepeat(tool)) await session.confirm();
+      return session;
+    });
+    const session = await unlessAborted(opening, signal).catch((error: unknown) => {
+      if (!signal.aborted) this.#warn('An MCP server is unavailable', error);
+    });
+    if (signal.aborted) return { result: notRun(call.name, 'the run was stopped') };
+    if (!session) return this.#unavailable(call.name);
+
+    try {
+      const answer = await session.call(tool, call.args, signal);
+      const text = resultText(answer);
+      return { result: answer.isError ? failed(call.name, text) : { outcome: 'success', text } };
+    } catch (error) {
+      if (signal.aborted) {
+        return { result: outcomeUnknown(call.name, 'the run was stopped during the call') };
+      }
+      const attempt = this.#explain(error, call.name, this.mayRepeat(tool));
+      if (attempt.broke) void session.end();
+      return attempt;
+    }
+  }
+
+  #explain(error: unknown, name: string, repeatable: boolean): Attempt {
+    if (isRefusal(error)) return { result: failed(name, this.#redact(messageOf(error))) };
     this.#warn('An MCP call broke off', error);
-    if (error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout) {
-      return outcomeUnknown(name, `it gave no answer in ${this.config.timeoutSeconds} seconds`);
+    // An unknown outcome makes a repeat wait for a person, which a harmless one need not.
+    const unanswered = (reason: string) =>
+      repeatable
+        ? failed(name, `${reason}. It may have taken effect, but is safe to repeat.`)
+        : outcomeUnknown(name, reason);
+
+    if (error instanceof MessageTooLarge) return { result: unanswered(error.message) };
+    const code = error instanceof SdkError && error.code;
+    if (code === SdkErrorCode.RequestTimeout) {
+      return { result: unanswered(`it gave no answer in ${this.config.timeoutSeconds} seconds`) };
     }
-    void this.#retire(client);
+    if (code === SdkErrorCode.InvalidResult || code === SdkErrorCode.UnsupportedResultType) {
+      return { result: unanswered('its server answered with something other than a result') };
+    }
     const neverSent = error instanceof TypeError && rootCause(error).includes('ECONNREFUSED');
     if (neverSent) return this.#unavailable(name);
-    if (error instanceof SdkHttpError && error.status < 500) {
-      return failed(name, `the server refused the call with HTTP ${error.status}`);
-    }
-    return outcomeUnknown(name, 'the connection to its server broke');
+    const status = httpStatus(error);
+    const result =
+      status && status < 500
+        ? failed(name, `the server refused the call with HTTP ${status}`)
+        : unanswered('the connection to its server broke');
+    return { result, broke: true };
   }
 
-  #unavailable(name: string): ToolResult {
-    return notRun(name, `MCP server '${this.config.id}' is unavailable`);
-  }
-
-  #warn(message: string, error: unknown): void {
-    const reason = redact(`${rootCause(error)}\n${this.#stderr}`.trim(), secretsOf(this.config));
-    this.#stderr = '';
-    this.#log.warn({ server: this.config.id, reason }, message);
-  }
-
-  async #tryListing(): Promise<Tool[] | undefined> {
-    try {
-      const tools = await this.#fetchTools();
-      this.#wasDown = false;
-      return tools;
-    } catch (error) {
-      this.#warn('An MCP server is unavailable', error);
-      this.#wasDown = true;
-      this.#listing = undefined;
-      return undefined;
-    }
-  }
-
-  #fetchTools(): Promise<Tool[]> {
-    const options = { timeout: CONNECT_TIMEOUT_MS, cacheMode: 'refresh' } as const;
-    return this.#reconnecting(async (client) => (await client.listTools(undefined, options)).tools);
-  }
-
-  /** A call cannot be resent, so a session that its server may have forgotten is tested first. */
-  #liveClient(): Promise<Client> {
-    return this.#reconnecting(async (client) => {
-      if (client.transport?.sessionId) {
-        await client.ping({ timeout: CONNECT_TIMEOUT_MS }).catch(ignoreRefusal);
-      }
-      return client;
-    });
+  #unavailable(name: string): Attempt {
+    return { result: notRun(name, `MCP server '${this.config.id}' is unavailable`), broke: true };
   }
 
   /** For harmless requests only: one that fails on an old session is made again on a new one. */
-  async #reconnecting<Result>(request: (client: Client) => Promise<Result>): Promise<Result> {
-    const reused = this.#session !== undefined;
-    const client = await this.#connect();
+  async #reconnecting<Result>(
+    request: (session: McpSession) => Promise<Result>,
+    mayRetry = true,
+  ): Promise<Result> {
+    this.#closed.signal.throwIfAborted();
+    const old = this.#session?.ended === false ? this.#session : undefined;
+    const session = (this.#session =
+      old ??
+      new McpSession(this.config, (text) => {
+        this.#stderr = (this.#stderr + text).slice(-STDERR_TAIL_CHARS);
+      }));
+    let connected = false;
     try {
-      return await request(client);
+      await session.ready;
+      connected = true;
+      return await request(session);
     } catch (error) {
-      void this.#retire(client);
-      if (reused) return request(await this.#connect());
+      void session.end();
+      if (old && connected && mayRetry) return this.#reconnecting(request, false);
       throw error;
     }
   }
 
-  async #connect(): Promise<Client> {
-    if (this.#closed) throw new Error('The connection has been closed.');
-    if (!this.#session) {
-      const client = new Client(PRODUCT, {
-        jsonSchemaValidator: new CfWorkerJsonSchemaValidator(),
-        // Probing a stdio server for its protocol version would start its command twice.
-        versionNegotiation: { mode: this.config.transport === 'http' ? 'auto' : 'legacy' },
-      });
-      client.onclose = () => this.#forget(client);
-      const transport = createTransport(this.config, (text) => {
-        this.#stderr = (this.#stderr + text).slice(-STDERR_TAIL_CHARS);
-      });
-      const ready = client.connect(transport, { timeout: CONNECT_TIMEOUT_MS });
-      ready.catch(() => this.#retire(client));
-      this.#session = { client, ready };
-    }
-    const { client, ready } = this.#session;
-    await ready;
-    return client;
+  #warn(message: string, error: unknown, details?: object): void {
+    if (this.#closed.signal.aborted) return;
+    const reason = this.#redact(`${rootCause(error)}\n${this.#stderr}`.trim());
+    this.#stderr = '';
+    this.#log.warn(
+      { server: this.config.id, status: httpStatus(error), reason, ...details },
+      message,
+    );
   }
 
-  #forget(client: Client): void {
-    if (this.#session?.client === client) this.#session = undefined;
+  #redact(text: string): string {
+    return redact(text, secretsOf(this.config));
   }
-
-  async #retire(client: Client): Promise<void> {
-    this.#forget(client);
-    await Promise.allSettled(this.#calls);
-    await client
-      .close()
-      .catch((error: unknown) => this.#warn('An MCP connection did not close', error));
-  }
-}
-
-/** A server that answers a ping with an error is still there. */
-function ignoreRefusal(error: unknown): void {
-  if (!(error instanceof ProtocolError)) throw error;
-}
-
-function rootCause(error: unknown): string {
-  if (!(error instanceof Error)) return String(error);
-  const inner: unknown = error instanceof AggregateError ? error.errors[0] : error.cause;
-  return inner ? rootCause(inner) : error.message;
 }

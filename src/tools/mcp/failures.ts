@@ -1,0 +1,60 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ProtocolError, SdkHttpError, SseError } from '@modelcontextprotocol/client';
+import { messageOf } from '../../contract/errors.ts';
+
+const MESSAGE_MIB = 64;
+export const MESSAGE_BYTES = MESSAGE_MIB * 1024 * 1024;
+
+export class MessageTooLarge extends Error {
+  constructor() {
+    super(`its server sent a message over the limit of ${MESSAGE_MIB} MiB`);
+  }
+}
+
+/** The JSON-RPC code that stands for a response stream that ended with no response in it. */
+export const RESPONSE_LOST = -31_999;
+
+/** Why a server's tools could not be loaded. Only a transient failure is worth another attempt. */
+export type LoadFailure = 'transient' | 'denied' | 'permanent';
+
+const TIMED_OUT = /timeout|timed ?out/i;
+const CUT_OFF =
+  /session (terminated|closed)|stream ended|connection (reset|aborted)|server disconnected|other side closed|ECONNRESET|ECONNABORTED/i;
+
+export function classify(error: unknown): LoadFailure {
+  const reason = rootCause(error);
+  const status = httpStatus(error) ?? 0;
+  if (TIMED_OUT.test(reason) || status === 408 || status === 429 || status >= 500) {
+    return 'transient';
+  }
+  if (status === 401 || status === 403) return 'denied';
+  return status !== 404 && CUT_OFF.test(reason) ? 'transient' : 'permanent';
+}
+
+export function httpStatus(error: unknown): number | undefined {
+  if (error instanceof SdkHttpError) return error.status;
+  if (error instanceof SseError) return error.code;
+  // The HTTP+SSE transport gives the status of a refused POST only in words.
+  const status = /^Error POSTing to endpoint \(HTTP (\d+)\)/.exec(messageOf(error))?.[1];
+  return status ? Number(status) : undefined;
+}
+
+/** The server got the request and answered it with an error, so the session is sound. */
+export function isRefusal(error: unknown): boolean {
+  return error instanceof ProtocolError && error.code !== RESPONSE_LOST;
+}
+
+export function rootCause(error: unknown): string {
+  if (!(error instanceof Error)) return String(error);
+  const inner: unknown = error instanceof AggregateError ? error.errors[0] : error.cause;
+  return inner ? rootCause(inner) : error.message;
+}
+
+export const ATTEMPTS = 3;
+const BACKOFF_MS = 250;
+
+/** The wait after a failed attempt, counted from 1. It ends early if the signal fires. */
+export async function backOff(attempt: number, signal: AbortSignal): Promise<void> {
+  const delay = BACKOFF_MS * (2 ** (attempt - 1) + Math.random());
+  await sleep(delay, undefined, { signal }).catch(() => {});
+}
