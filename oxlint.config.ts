@@ -12,13 +12,13 @@ const LAYERS = [
   ['contract'],
 ];
 
-/** Each vendor's SDK stays inside one folder. */
+/** Each vendor's SDK stays inside the folders that list it. */
 const VENDORS = {
   'harnesses/deep-agents': ['deepagents', 'langchain', '@langchain/**'],
   'harnesses/claude': ['@anthropic-ai/**'],
   'harnesses/strands': ['@strands-agents/**'],
   'harnesses/agentcore': ['@aws-sdk/**', '@smithy/**'],
-  'models/providers': ['@ai-sdk/**', 'google-auth-library'],
+  'models/providers': ['@ai-sdk/**', 'google-auth-library', '@aws-sdk/**', '@smithy/**'],
   'tools/mcp': ['@modelcontextprotocol/client', '@modelcontextprotocol/client/**'],
   'conformance/rig': ['@modelcontextprotocol/server'],
   'store/sqlite': ['node:sqlite'],
@@ -27,9 +27,10 @@ const VENDORS = {
 function importRules(folder: string) {
   const level = LAYERS.findIndex((layer) => layer.includes(folder.split('/')[0] ?? ''));
   const above = LAYERS.slice(0, level).flat();
-  const foreignSdks = Object.entries(VENDORS).flatMap(([home, sdks]) =>
-    home === folder ? [] : sdks,
-  );
+  const own = Object.entries(VENDORS).find(([home]) => home === folder)?.[1] ?? [];
+  const foreignSdks = Object.values(VENDORS)
+    .flat()
+    .filter((sdk) => !own.includes(sdk));
   const patterns = [
     { regex: `^(\\.\\./)+(${above.join('|')})/`, message: 'Imports point down the layers.' },
     { group: foreignSdks, message: "A vendor's SDK is imported only in its own folder." },

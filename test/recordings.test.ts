@@ -129,6 +129,13 @@ function conversationIn({ messages }) {
   }));
 }
 
+function toConfig({ _id: id, ...stored }, execution_harness_id) {
+  const { name, system_prompt, model, allowed_tools, builtin_tools, interrupt_on, subagents } =
+    stored;
+  const tools = { allowed_tools, builtin_tools, interrupt_on, subagents };
+  return { id, name, system_prompt, model, execution_harness_id, ...tools };
+}
+
 const TARGETS = [
   { harness: 'dynamic_agents', placement: 'process' },
   ...LOCAL_HARNESSES.map((harness) => ({ harness, placement: 'in_process' })),
@@ -136,20 +143,13 @@ const TARGETS = [
 
 describe.each(TARGETS)('$harness, $placement', ({ harness, placement }) => {
   test.each(RUNS)('$file replays as $dialect', async ({ file, recording, run }) => {
-    const {
-      _id: id,
-      name,
-      system_prompt,
-      model,
-      allowed_tools,
-      builtin_tools,
-      interrupt_on,
-    } = recording.agents[0];
+    const [agent, ...moreAgents] = recording.agents.map((stored) => toConfig(stored, harness));
     const engine = await startEngine({
       harness,
       placement,
       script: recording.model_script,
-      agent: { id, name, system_prompt, model, allowed_tools, builtin_tools, interrupt_on },
+      agent,
+      moreAgents,
     });
 
     await replay(engine.url(), run.steps);
@@ -160,7 +160,9 @@ describe.each(TARGETS)('$harness, $placement', ({ harness, placement }) => {
     const requests = run.model_requests.slice(0, file === 'model-500.json' ? 1 : undefined);
     expect(engine.model.requests.map(conversationIn)).toEqual(requests.map(conversationIn));
     for (const { messages, temperature } of engine.model.requests) {
-      expect(messages[0].content.startsWith(system_prompt)).toBe(true);
+      expect(recording.agents.map(({ system_prompt }) => system_prompt)).toContain(
+        messages[0].content.split('\n')[0],
+      );
       expect(temperature).toBe(0);
     }
   });

@@ -20,7 +20,6 @@ const FROM_THE_ENGINE: Record<Declarable, Capability> = {
 
 const ON_NO_HARNESS = [
   'memory.long_term',
-  'multi_agent.delegation',
   'prompt.context_sources',
   'sandbox.profiles',
   'sandbox.workspace',
@@ -36,6 +35,7 @@ export function capabilitiesOf(
   return {
     ...FROM_THE_ENGINE,
     ...manifest.capabilities,
+    'multi_agent.delegation': emulated('Each subagent is a run of its own, on any harness.'),
     'sandbox.isolation': providerManaged
       ? { level: 'native', explanation: "Each session runs apart, in the provider's service." }
       : { level: 'unavailable', explanation: 'Its workers have no sandbox.' },

@@ -63,6 +63,7 @@ export function findIssues(blueprint: Blueprint, deployment: Deployment): Issue[
     ...promptIssues(blueprint),
     ...toolIssues(blueprint, harness, deployment),
     ...toolSettingIssues(blueprint),
+    ...delegationIssues(blueprint),
   ];
 }
 
@@ -120,6 +121,21 @@ function* capabilityIssues(blueprint: Blueprint, harness: Harness): Generator<Is
 function* promptIssues({ prompt }: Blueprint): Generator<Issue> {
   const fault = templateFault(prompt);
   if (fault) yield issue('prompt.system', 'template', fault);
+}
+
+function* delegationIssues({ id, delegation }: Blueprint): Generator<Issue> {
+  const refuse = (path: string, message: string) =>
+    issue(path, 'delegation', message, [remove(path)]);
+  const { agents, max_depth } = delegation;
+  if (agents.includes(id)) {
+    yield refuse(
+      `delegation.agents.${agents.indexOf(id)}`,
+      'An agent cannot be its own subagent. It always has general-purpose.',
+    );
+  }
+  if (agents.length > 0 && max_depth === 0) {
+    yield refuse('delegation.agents', 'At a depth of 0 nothing is delegated.');
+  }
 }
 
 function* toolSettingIssues({ tools }: Blueprint): Generator<Issue> {

@@ -71,7 +71,7 @@ export const NEEDS: Need[] = [
   },
   {
     path: 'delegation.agents',
-    capability: 'multi_agent.delegation',
+    capability: 'tools.broker',
     isUsed: ({ delegation }) => delegation.agents.length,
   },
 ];

@@ -13,7 +13,14 @@ import type { JsonObject } from '../contract/json.ts';
 import { typedOptions } from '../contract/option-schema.ts';
 import { canonicalHarnessId, DEFAULT_HARNESS } from '../harnesses/descriptors.ts';
 import { builtinBindings, builtinToolsSchema } from './builtin-tools.ts';
-import { flag, informational, mapping, openMapping, unsupported } from './document-fields.ts';
+import {
+  flag,
+  informational,
+  mapping,
+  openMapping,
+  unsupported,
+  wholeNumber,
+} from './document-fields.ts';
 
 const toolChoice = z.union([flag, z.array(z.string())], 'must be true, false or a list of tools');
 
@@ -21,6 +28,12 @@ const approvalRule = z.union(
   [flag, mapping({ allowed_decisions: z.array(z.enum(DECISIONS)).default([...DECISIONS]) })],
   `must be true, false or {allowed_decisions: [${DECISIONS.join(', ')}]}`,
 );
+
+const subagentSchema = mapping({
+  agent_id: agentIdSchema,
+  name: informational,
+  description: z.string().default(''),
+});
 
 /** An agent as CAIPE's seed file writes it. */
 export const agentDocumentSchema = mapping({
@@ -37,13 +50,14 @@ export const agentDocumentSchema = mapping({
   allowed_tools: z.record(z.string(), toolChoice).default({}),
   builtin_tools: builtinToolsSchema.optional(),
   skills: z.array(z.string()).default([]),
+  subagents: z.array(subagentSchema).max(32).default([]),
+  max_delegation_depth: wholeNumber(0, 8).optional(),
   interrupt_on: z.record(z.string(), z.record(z.string(), approvalRule)).default({}),
   enabled: flag.default(true),
   visibility: z.literal('global', 'can only be global: there are no teams').optional(),
   ui: informational,
   owner_team: informational,
   shared_with_teams: informational,
-  subagents: unsupported,
   features: unsupported,
   datasource_ids: unsupported,
   rag_collection_ids: unsupported,
@@ -80,6 +94,12 @@ export function toBlueprint(
       approvals: approvalRules(document),
     },
     skills: document.skills,
+    delegation: {
+      agents: document.subagents.map(({ agent_id }) => agent_id),
+      descriptions: document.subagents.map((it) => ({ id: it.agent_id, text: it.description })),
+      max_depth: document.max_delegation_depth ?? 1,
+      max_parallel: 16,
+    },
     limits: { max_run_seconds: null, max_tool_calls: null },
   };
 }
@@ -98,6 +118,7 @@ export function documentPath(
     const flat = field || !document.model_id ? 'model_provider' : 'model_id';
     return document.model ? path.split('.') : [flat];
   }
+  if (section === 'delegation') return ['subagents'];
   if (section === 'prompt') return ['system_prompt'];
   if (section !== 'tools') return path.split('.');
 

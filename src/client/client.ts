@@ -64,7 +64,10 @@ export class EngineClient {
           ?.pipeThrough(new TextDecoderStream())
           .pipeThrough(new EventSourceParserStream());
         for await (const frame of frames ?? []) {
-          const event = { event_type: frame.event, data: JSON.parse(frame.data) } as EventDraft;
+          const data = JSON.parse(frame.data);
+          // A form that a subagent asks for has a namespace too, and its pause is the root's.
+          const namespace = data.interrupt_id ? undefined : data.namespace;
+          const event = { event_type: frame.event, data, namespace } as EventDraft;
           after = frame.id ?? after;
           attempts = 0;
           yield event;

@@ -90,6 +90,11 @@ const streamingSchema = z.strictObject({
 
 const delegationSchema = z.strictObject({
   agents: z.array(agentIdSchema).max(32).default([]),
+  /** What the model is told of an agent, in place of the agent's own description. */
+  descriptions: z
+    .array(z.strictObject({ id: agentIdSchema, text: z.string().max(2000) }))
+    .max(32)
+    .optional(),
   max_depth: z.int().min(0).max(8).default(1),
   max_parallel: z.int().min(1).max(16).default(1),
 });
@@ -122,7 +127,7 @@ export type Blueprint = z.output<typeof blueprintSchema>;
 
 /** For agents from other formats, which have no way to spell these sections. */
 export const DEFAULT_SECTIONS = blueprintSchema
-  .pick({ thread: true, memory: true, workspace: true, streaming: true, delegation: true })
+  .pick({ thread: true, memory: true, workspace: true, streaming: true })
   .parse({});
 
 /** What one request may change about its agent. It can take tools away, never add them. */

@@ -1,5 +1,5 @@
 import { EngineError } from './errors.ts';
-import { type EventDraft, isDelta, isTerminal } from './events.ts';
+import { type EventDraft, isDelta, isFromSubagent, isTerminal } from './events.ts';
 import { LIMITS } from './limits.ts';
 
 /** Checks the order and size of one run's events. A refused event changes nothing. */
@@ -21,7 +21,7 @@ export class EventValidator {
   accept(event: EventDraft): void {
     const fault = sizeFault(event) ?? this.#orderFault(event);
     if (fault) throw new EngineError('harness_event_invalid', `${event.event_type} ${fault}.`);
-    this.#advance(event);
+    if (!isFromSubagent(event)) this.#advance(event);
   }
 
   #orderFault(event: EventDraft): string | undefined {
@@ -33,6 +33,8 @@ export class EventValidator {
     if ((this.#phase === 'pausing') !== (type === 'run.paused')) {
       return 'broke the pair of interrupt.requested and run.paused';
     }
+    // Its own run has checked the order of its calls.
+    if (isFromSubagent(event)) return undefined;
     if (type === 'tool.started' && this.#calls.has(event.data.tool_call_id)) {
       return 'repeated a call id';
     }

@@ -44,7 +44,10 @@ interface EventData {
 export type EventType = keyof EventData;
 
 /** An event before the log has given it a place. */
-export type EventDraft = { [T in EventType]: { event_type: T; data: EventData[T] } }[EventType];
+export type EventDraft = { [T in EventType]: { event_type: T; data: EventData[T] } }[EventType] & {
+  /** For a subagent's event: the `task` calls that lead to it, outermost first. */
+  namespace?: string[];
+};
 
 export type RunEvent = EventDraft & {
   run_id: string;
@@ -56,6 +59,10 @@ export type RunEvent = EventDraft & {
 };
 
 type Delta = Extract<EventDraft, { event_type: 'content.delta' | 'reasoning.delta' }>;
+
+export function isFromSubagent({ namespace }: EventDraft): boolean {
+  return namespace !== undefined && namespace.length > 0;
+}
 
 export function isDelta(event: EventDraft): event is Delta {
   return event.event_type === 'content.delta' || event.event_type === 'reasoning.delta';

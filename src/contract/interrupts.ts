@@ -8,6 +8,9 @@ export interface ToolApproval {
   tool_args: JsonObject;
   tool_call_id: string;
   allowed_decisions: DecisionKind[];
+  /** For a subagent's call: its name, and the `task` calls that lead to it. */
+  agent?: string;
+  namespace?: string[];
 }
 
 /** The gated calls of one model step, in order. The first is repeated at the top level. */
@@ -36,6 +39,7 @@ export interface FormInterrupt {
   tool_call_id: string;
   prompt: string;
   fields: FormField[];
+  namespace?: string[];
 }
 
 export type Interrupt = ApprovalInterrupt | FormInterrupt;

@@ -1,13 +1,16 @@
 import { EngineError } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
+import { Queues } from '../contract/queues.ts';
 import type { FileNamespace, FileStore } from '../store/store.ts';
+
+/** By namespace, which subagents share with their parent. */
+const EDITS = new Queues();
 
 /** The files of one namespace, held to its limits. Paths are virtual and never touch a disk. */
 export class ConversationFiles {
   readonly #store: FileStore;
   readonly #namespace: FileNamespace;
   readonly #mounted: ReadonlyMap<string, string>;
-  #lastWork: Promise<unknown> = Promise.resolve();
 
   /** `mounted` files, such as a skill's, can be read like the rest and are never stored or changed. */
   constructor(store: FileStore, namespace: FileNamespace, mounted = new Map<string, string>()) {
@@ -18,9 +21,7 @@ export class ConversationFiles {
 
   /** Waits for earlier work, so that two tools that read and then write cannot lose an edit. */
   inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    const result = this.#lastWork.then(work);
-    this.#lastWork = result.catch(() => {});
-    return result;
+    return EDITS.run(JSON.stringify(this.#namespace), work);
   }
 
   async list(): Promise<string[]> {

@@ -56,7 +56,7 @@ export class ModelGateway {
     if (!name) {
       throw new EngineError(
         'model_not_configured',
-        'Agent has no LLM provider configured. Set OPENAI_API_KEY, OPENAI_ENDPOINT or ANTHROPIC_API_KEY on the server.',
+        'Agent has no LLM provider configured. Set OPENAI_API_KEY, OPENAI_ENDPOINT or ANTHROPIC_API_KEY on the server, or see docs/models.md.',
       );
     }
     const provider = this.#options.providers.get(name);

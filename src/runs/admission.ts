@@ -7,7 +7,7 @@ import type { ConversationKey } from '../store/store.ts';
 import { readAnswer } from './answers.ts';
 import type { BindingState } from './binding-state.ts';
 import type { Conversation } from './bindings.ts';
-import type { RunRequest } from './facts.ts';
+import type { BindingHeader, RunRequest } from './facts.ts';
 
 export interface Start {
   kind: 'start';
@@ -31,6 +31,8 @@ export interface Submission {
   key: ConversationKey;
   caller: Caller;
   input: Start | Resume;
+  /** For a subagent's first message: what its conversation is tied to. */
+  header?: BindingHeader;
   idempotencyKey?: string;
   traceparent?: string;
 }
@@ -106,11 +108,11 @@ function admitResume({ binding, owner }: Conversation, input: Resume, caller: Ca
     );
   }
 
-  const decisions = readAnswer(input.data, interrupt, transcript);
+  const answer = readAnswer(input.data, pause, transcript);
   const interruptId = interrupt.interrupt_id;
   return {
     caller: caller.subject,
-    command: { kind: 'resume', resumesRunId: run.id, interruptId, decisions },
+    command: { kind: 'resume', resumesRunId: run.id, interruptId, ...answer },
     // A resume finishes the paused turn, so it keeps that turn's settings.
     context: run.request.context,
     override: run.request.override,

@@ -6,13 +6,14 @@ import {
   type Decision,
   DECISIONS,
   type FormInterrupt,
-  type Interrupt,
   type ToolApproval,
 } from '../contract/interrupts.ts';
 import type { JsonObject } from '../contract/json.ts';
 import { LIMITS } from '../contract/limits.ts';
 import { argumentFault } from '../tools/arguments.ts';
 import { fillForm, valueFault } from '../tools/form.ts';
+import type { Pause } from './binding-state.ts';
+import type { AskingChild, Command } from './facts.ts';
 import type { Transcript } from './transcript.ts';
 
 const verdictSchema = z.object({
@@ -33,46 +34,64 @@ const formAnswerSchema = z.object({
     .nullish(),
 });
 
+type Answer = Pick<Extract<Command, { kind: 'resume' }>, 'decisions' | 'forChildren'>;
+type Verdict = z.output<typeof verdictSchema>;
+
 /** Turns `resume_data` into a decision for each call. Anything doubtful is refused, never guessed. */
 export function readAnswer(
   data: JsonObject,
-  interrupt: Interrupt,
+  { interrupt, children }: Pause,
   transcript: Transcript,
-): [callId: string, Decision][] {
+): Answer {
   if ((data.type ?? 'form_input') !== interrupt.type) {
     throw invalid(`type must be '${interrupt.type}', which is what is pending`);
   }
   if (JSON.stringify(data).length > LIMITS.messageChars) {
     throw invalid(`it is longer than ${LIMITS.messageChars} characters`);
   }
-  if (interrupt.type === 'form_input') return [[interrupt.tool_call_id, readForm(data, interrupt)]];
-  return readApprovals(data, interrupt, transcript);
+
+  if (interrupt.type === 'form_input') {
+    const decision = readForm(data, interrupt);
+    if (!children) return { decisions: [[interrupt.tool_call_id, decision]] };
+    return { decisions: [], forChildren: children.map((child) => partFor(child, data)) };
+  }
+
+  const schemas = children?.flatMap((child) => child.schemas);
+  const verdicts = readVerdicts(data, interrupt);
+  const decisions = interrupt.tool_approvals.map((approval, position): [string, Decision] => {
+    const id = approval.tool_call_id;
+    const schema = schemas ? schemas[position] : transcript.findCall(id)?.asked.schema;
+    return [id, decide(verdicts[position] as Verdict, approval, schema ?? undefined)];
+  });
+  if (!children) return { decisions };
+
+  // Each subagent takes its part as it would a person's answer, and checks it again.
+  const forChildren = children.map((child) =>
+    partFor(child, { type: interrupt.type, decisions: verdicts.splice(0, child.schemas.length) }),
+  );
+  return { decisions: [], forChildren };
 }
 
-function readApprovals(
+function partFor({ callId, interruptId }: AskingChild, data: JsonObject) {
+  return { callId, interruptId, data };
+}
+
+/** One for each pending call. */
+function readVerdicts(
   data: JsonObject,
   { tool_approvals: approvals }: ApprovalInterrupt,
-  transcript: Transcript,
-): [string, Decision][] {
+): Verdict[] {
   const listed = parse(z.object({ decisions: z.array(verdictSchema).nullish() }), data).decisions;
   if (!listed?.length && data.decision === 'edit' && approvals.length > 1) {
     throw invalid('several calls are pending, so an edit must be one entry of decisions');
   }
   const verdicts = listed?.length ? listed : approvals.map(() => parse(verdictSchema, data));
-  const miscounted = () =>
-    invalid(`decisions has ${verdicts.length} entries for ${approvals.length} pending calls`);
-  if (verdicts.length > approvals.length) throw miscounted();
-
-  return approvals.map((approval, position) => {
-    const verdict = verdicts[position];
-    if (!verdict) throw miscounted();
-    const { schema } = transcript.findCall(approval.tool_call_id)?.asked ?? {};
-    return [approval.tool_call_id, decide(verdict, approval, schema)];
-  });
+  if (verdicts.length === approvals.length) return verdicts;
+  throw invalid(`decisions has ${verdicts.length} entries for ${approvals.length} pending calls`);
 }
 
 function decide(
-  verdict: z.output<typeof verdictSchema>,
+  verdict: Verdict,
   approval: ToolApproval,
   schema: JsonObject | undefined,
 ): Decision {

@@ -1,6 +1,6 @@
 import type { Usage } from '../contract/events.ts';
 import type { Interrupt } from '../contract/interrupts.ts';
-import type { BindingHeader, Ending, Entry, Fact, RunRequest } from './facts.ts';
+import type { AskingChild, BindingHeader, Ending, Entry, Fact, RunRequest } from './facts.ts';
 import { Transcript } from './transcript.ts';
 
 export interface Run {
@@ -25,6 +25,7 @@ export interface Run {
 export interface Pause {
   run: Run;
   interrupt: Interrupt;
+  children?: AskingChild[];
   /** A client has been sent this interrupt. */
   shown: boolean;
 }
@@ -103,6 +104,10 @@ export class BindingState {
         this.#answered = undefined;
         transcript.consume(fact.callId, fact.result);
         break;
+      case 'relayed':
+        this.#answered = undefined;
+        transcript.relay(fact.callId, fact.cursor);
+        break;
       case 'compacted':
         transcript.compaction = fact.compaction;
         transcript.countedTokens = 0;
@@ -156,7 +161,9 @@ export class BindingState {
     run.ending = ending;
     this.unfinished.delete(run);
     const { command } = run.request;
-    if (ending.status === 'paused') this.pause = { run, interrupt: ending.interrupt, shown: false };
+    if (ending.status === 'paused') {
+      this.pause = { run, interrupt: ending.interrupt, children: ending.children, shown: false };
+    }
     if (ending.status === 'failed' && ending.reopens && command.kind === 'resume') {
       for (const [callId] of command.decisions) this.transcript.decide(callId, undefined);
       this.pause = this.#answered;

@@ -39,7 +39,7 @@ export async function summarise(context: RunContext): Promise<boolean> {
   const request = summaryRequest(compaction?.summary, oldest, INSTRUCTION);
   const gist = await services.gateway.generateText(model, SUMMARY_PROMPT, request, stop.signal);
 
-  const path = `/conversation_history/before-${cutoff}.md`;
+  const path = `/conversation_history/${run.id}-${cutoff}.md`;
   const saved = await files.write(path, transcribe(oldest).slice(0, LIMITS.fileChars)).then(
     () => ` Its latest part is saved at ${path}.`,
     (error: unknown) => (hasCode(error, 'file_refused') ? '' : Promise.reject(error)),

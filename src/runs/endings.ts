@@ -30,7 +30,9 @@ export function endRun(binding: Binding, run: Run, reason: unknown): Ending {
 function endingFor(binding: Binding, run: Run, reason: unknown): Ending {
   if (reason === undefined) return { status: 'completed' };
   if (run.cancelRequested) return { status: 'cancelled' };
-  if (reason instanceof Paused) return { status: 'paused', interrupt: reason.interrupt };
+  if (reason instanceof Paused) {
+    return { status: 'paused', interrupt: reason.interrupt, children: reason.children };
+  }
   const failure = EngineError.from(reason).toFailure();
   return { status: 'failed', failure, reopens: binding.state.canReopen(run) };
 }

@@ -8,6 +8,8 @@ import { mountSkills } from '../skills/skill.ts';
 import type { Run } from './binding-state.ts';
 import type { Binding } from './binding.ts';
 import { needsSummary, summarise } from './compaction.ts';
+import { delegate, openTasks } from './delegation/delegate.ts';
+import { addTaskTool } from './delegation/task-tool.ts';
 import { endRun } from './endings.ts';
 import type { Ending } from './facts.ts';
 import { Paused, pauseIfGated } from './gates.ts';
@@ -70,11 +72,8 @@ export class Execution {
       // It has been told things that the log does not hold.
       this.#worker?.kill();
     } finally {
-      const { workers } = this.#services;
-      if (this.#agent && this.#worker) {
-        workers.poolOf(this.#agent.harness).release(this.#worker, signal.reason instanceof Paused);
-      }
-      if (isOneOff(this.#binding.address)) workers.evict(this.#binding.id);
+      this.#release();
+      if (isOneOff(this.#binding.address)) this.#services.workers.evict(this.#binding.id);
     }
   }
 
@@ -101,9 +100,14 @@ export class Execution {
       settleInterruptedCalls(context);
       if (transcript.answered) return;
       pauseIfGated(context);
+      if (openTasks(context).length > 0) {
+        // The subagents may need its place.
+        this.#release();
+        await delegate(context);
+      }
       if (needsSummary(context)) await summarise(context);
       try {
-        return await new TurnHost(context).run(await this.#lease(context.agent));
+        await new TurnHost(context).run(await this.#lease(context.agent));
       } catch (error) {
         this.#stop.signal.throwIfAborted();
         const canGoOn = hasCode(error, 'context_overflow')
@@ -149,6 +153,7 @@ export class Execution {
     const resuming = run.request.command.kind === 'resume';
     const loading = services.broker.load(agent.policy, agent.harness.manifest, resuming);
     const toolset = await unlessAborted(loading, stop.signal);
+    await addTaskTool(toolset, services, binding, agent);
     const skills = mountSkills(agent.blueprint.skills ?? [], services.catalog.deployment.skills);
     const warnings = [...toolset.warnings, ...skills.warnings];
     if (!recovering && !resuming && warnings.length > 0) binding.commit(run.id, [], warnings);
@@ -156,7 +161,7 @@ export class Execution {
     const systemPrompt = withSections(prompt, toolset, skills);
     const files = new ConversationFiles(
       services.files,
-      fileNamespace(binding.address),
+      binding.header.parent?.files ?? fileNamespace(binding.address),
       skills.files,
     );
     return { services, binding, run, agent, systemPrompt, model, toolset, files, stop };
@@ -195,5 +200,12 @@ export class Execution {
     const pool = this.#services.workers.poolOf(harness);
     this.#worker ??= await pool.lease(this.#binding.id, this.#stop.signal);
     return this.#worker;
+  }
+
+  #release(): void {
+    if (!this.#agent || !this.#worker) return;
+    const isPaused = this.#stop.signal.reason instanceof Paused;
+    this.#services.workers.poolOf(this.#agent.harness).release(this.#worker, isPaused);
+    this.#worker = undefined;
   }
 }

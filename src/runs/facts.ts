@@ -5,7 +5,7 @@ import type { Decision, Interrupt } from '../contract/interrupts.ts';
 import type { JsonObject } from '../contract/json.ts';
 import type { Compaction, Reasoning, ToolCall, ToolResult } from '../contract/messages.ts';
 import type { HarnessState } from '../contract/worker-protocol.ts';
-import type { LogEntry } from '../store/store.ts';
+import type { FileNamespace, LogEntry } from '../store/store.ts';
 
 // These shapes are the stored format. Changing one needs a migration.
 
@@ -18,6 +18,13 @@ export interface BindingHeader {
   model?: Blueprint['model'];
   /** The agent's own harness, which was down when the conversation began. */
   fallbackFrom?: string;
+  /** Set for a subagent's conversation. */
+  parent?: {
+    /** Every agent above it. */
+    agentIds: string[];
+    depthLeft: number;
+    files: FileNamespace;
+  };
   /** Null for a config agent, whose conversations follow its current text. */
   pinnedVersion: number | null;
 }
@@ -34,6 +41,8 @@ export type Command =
       resumesRunId: string;
       interruptId: string;
       decisions: [callId: string, Decision][];
+      /** The parts of the answer, if it was subagents that asked. */
+      forChildren?: { callId: string; interruptId: string; data: JsonObject }[];
     };
 
 export interface RunRequest {
@@ -64,10 +73,24 @@ export interface Step {
   usage: Usage;
 }
 
+/** A subagent whose interrupt is part of its parent's. */
+export interface AskingChild {
+  callId: string;
+  interruptId: string;
+  /** One for each of its approvals, to check an edit against. */
+  schemas: (JsonObject | null)[];
+}
+
+/** How much of a subagent's run is on its parent's stream. */
+export interface RelayCursor {
+  runId: string;
+  sequence: number;
+}
+
 export type Ending =
   | { status: 'completed' }
   | { status: 'cancelled' }
-  | { status: 'paused'; interrupt: Interrupt }
+  | { status: 'paused'; interrupt: Interrupt; children?: AskingChild[] }
   /** `reopens`: a resume failed before it did anything, so its interrupt is pending again. */
   | { status: 'failed'; failure: Failure; reopens: boolean };
 
@@ -85,6 +108,7 @@ export type Fact =
   | { type: 'step'; step: Step }
   | { type: 'dispatching'; callId: string }
   | { type: 'consumed'; callId: string; result: ToolResult }
+  | { type: 'relayed'; callId: string; cursor: RelayCursor }
   | { type: 'compacted'; compaction: Compaction }
   | { type: 'harness_state'; state: HarnessState };
 

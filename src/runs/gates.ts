@@ -7,16 +7,19 @@ import {
 } from '../contract/interrupts.ts';
 import type { Tool } from '../tools/broker.ts';
 import { readForm } from '../tools/form.ts';
+import type { AskingChild } from './facts.ts';
 import type { RunContext } from './run-context.ts';
 import type { CallState } from './transcript.ts';
 
 /** The reason with which a run stops when it needs a person. */
 export class Paused extends Error {
   readonly interrupt: Interrupt;
+  readonly children: AskingChild[] | undefined;
 
-  constructor(interrupt: Interrupt) {
+  constructor(interrupt: Interrupt, children?: AskingChild[]) {
     super('The run is waiting for a person.');
     this.interrupt = interrupt;
+    this.children = children;
   }
 }
 
@@ -45,10 +48,7 @@ export function unansweredGate(context: RunContext, call: CallState): DecisionKi
  */
 export function pauseIfGated(context: RunContext): void {
   const approvals: ToolApproval[] = [];
-  const base = () => ({
-    interrupt_id: `interrupt-${randomUUID()}`,
-    agent: context.agent.blueprint.name,
-  });
+  const agent = context.agent.blueprint.name;
 
   for (const call of context.binding.state.transcript.openCalls) {
     const gate = unansweredGate(context, call);
@@ -57,12 +57,26 @@ export function pauseIfGated(context: RunContext): void {
     const form = usableTool(context, name)?.kind === 'form' && readForm(args);
     if (form) {
       const { prompt, fields } = form;
-      throw new Paused({ type: 'form_input', ...base(), tool_call_id: id, prompt, fields });
+      throw new Paused({
+        type: 'form_input',
+        ...newInterrupt(agent),
+        tool_call_id: id,
+        prompt,
+        fields,
+      });
     }
     approvals.push({ tool_name: name, tool_args: args, tool_call_id: id, allowed_decisions: gate });
   }
 
-  if (!approvals[0]) return;
-  const { tool_call_id: _, ...first } = approvals[0];
-  throw new Paused({ type: 'tool_approval', ...base(), ...first, tool_approvals: approvals });
+  if (approvals.length > 0) throw new Paused(approvalInterrupt(approvals, agent));
+}
+
+export function newInterrupt(agent: string) {
+  return { interrupt_id: `interrupt-${randomUUID()}`, agent };
+}
+
+export function approvalInterrupt(approvals: ToolApproval[], agent: string): Interrupt {
+  const { tool_name, tool_args, allowed_decisions } = approvals[0] as ToolApproval;
+  const first = { tool_name, tool_args, allowed_decisions };
+  return { type: 'tool_approval', ...newInterrupt(agent), ...first, tool_approvals: approvals };
 }

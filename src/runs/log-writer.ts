@@ -121,6 +121,7 @@ function mergeDelta(events: EventDraft[], event: EventDraft): boolean {
   if (!last || !isDelta(last) || !isDelta(event) || last.event_type !== event.event_type) {
     return false;
   }
+  if (String(last.namespace) !== String(event.namespace)) return false;
   if (last.data.text.length + event.data.text.length > LONGEST_MERGED_DELTA) return false;
   last.data.text += event.data.text;
   return true;

@@ -36,8 +36,14 @@ export async function loadRunAgent(
 
   const onItsHarness = onHarnessOf(header, version, catalog.find(header.harnessId));
   const skills = version.skills?.filter((id) => current.blueprint.skills?.includes(id));
+  const delegation = {
+    ...current.blueprint.delegation,
+    agents: version.delegation.agents.filter((id) =>
+      current.blueprint.delegation.agents.includes(id),
+    ),
+  };
   // A tool that only an old version names is never offered, so it cannot be at fault.
-  const blueprint = { ...onItsHarness, tools: current.blueprint.tools, skills };
+  const blueprint = { ...onItsHarness, tools: current.blueprint.tools, skills, delegation };
   const isBehind = !isDeepStrictEqual(blueprint.harness, current.blueprint.harness);
   const harness = requireRunnable(blueprint, catalog, { advice: isBehind ? CLEAR_IT : '' });
   const model = { ...blueprint.model, ...override?.model };

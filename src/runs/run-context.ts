@@ -8,6 +8,7 @@ import type { ToolBroker, Toolset } from '../tools/broker.ts';
 import type { Run } from './binding-state.ts';
 import type { Binding } from './binding.ts';
 import type { RunAgent } from './run-agent.ts';
+import type { Runs } from './runs.ts';
 import type { Workers } from './workers.ts';
 
 export interface Services {
@@ -16,6 +17,8 @@ export interface Services {
   gateway: ModelGateway;
   broker: ToolBroker;
   workers: Workers;
+  /** For the conversations of subagents. */
+  runs: Runs;
   files: FileStore;
   log: Log;
 }

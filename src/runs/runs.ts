@@ -28,9 +28,9 @@ export class Runs {
   /** By idempotent run id. */
   readonly #attempts = new Queues();
 
-  constructor(store: Store, services: Services) {
-    this.#services = services;
-    this.#scheduler = new Scheduler(services);
+  constructor(store: Store, services: Omit<Services, 'runs'>) {
+    this.#services = { ...services, runs: this };
+    this.#scheduler = new Scheduler(this.#services);
     this.#bindings = new Bindings(store.log(), store.secret, (binding) =>
       this.#scheduler.adopt(binding),
     );
@@ -76,6 +76,11 @@ export class Runs {
 
   findByIdempotencyKey(key: ConversationKey, caller: Caller, idempotencyKey: string) {
     return this.find(this.#idempotentRunId(key, caller, idempotencyKey), caller);
+  }
+
+  /** Lets a subagent's run go on after a restart. It never does so without its parent. */
+  takeUp({ binding }: RunHandle): void {
+    this.#scheduler.advance(binding);
   }
 
   /** Resolves once the run has stopped and that is stored. */
@@ -151,7 +156,8 @@ export class Runs {
     const agent = await this.#services.agents.runnable(key.agentId);
     const conversation = await this.conversation(key, caller);
     const { binding, owner = caller.subject } = conversation;
-    const header = binding.state.header ?? headerFor(agent, owner, this.#services.catalog);
+    const header =
+      binding.state.header ?? submission.header ?? headerFor(agent, owner, this.#services.catalog);
     const override = input.kind === 'start' ? input.override : undefined;
     await loadRunAgent(this.#services, { address: key, header }, { override });
 

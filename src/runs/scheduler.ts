@@ -36,7 +36,7 @@ export class Scheduler {
     for (const run of binding.state.unfinished) {
       if (run.cancelRequested) endRun(binding, run, CANCELLED);
     }
-    this.advance(binding);
+    if (!binding.header.parent) this.advance(binding);
   }
 
   /** Starts the binding's next run, unless one is under way. */

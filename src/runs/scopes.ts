@@ -15,8 +15,14 @@ export function oneOffScope(caller: Caller, idempotencyKey?: string | null): str
   return `once:${JSON.stringify([caller.subject, idempotencyKey ?? randomUUID()])}`;
 }
 
+/** The subagents of one binding, which no client can address. */
+export function childScope(parentBindingId: string): string {
+  return `child:${parentBindingId}`;
+}
+
+/** No second message will come, so its worker is not worth keeping. */
 export function isOneOff({ scope }: BindingAddress): boolean {
-  return scope.startsWith('once:');
+  return /^(once|child):/.test(scope);
 }
 
 export const SHARED_FILES = 'filesystem';

@@ -119,6 +119,9 @@ export class ToolCalls {
     if (answer) return this.#finish(call, answer);
 
     const tool = usableTool(context, call.asked.name);
+    if (tool?.kind === 'task') {
+      throw protocolViolation('it asked for a call before it had its step');
+    }
     binding.commit(run.id, [{ type: 'dispatching', callId: call.asked.id }]);
     // From here on a crash means "unknown", never "again".
     await binding.stored();
@@ -147,22 +150,27 @@ export class ToolCalls {
     return null;
   }
 
-  async #finish(call: CallState, result: ToolResult): Promise<Recorded<ToolMessage>> {
-    const { binding, run, files, toolset } = this.#context;
-    // A harness pages its own tools' output, and that is how a saved result is read back.
-    const native = toolset.tools.get(call.asked.name)?.kind === 'native';
-    const fits = result.text.length <= (native ? LIMITS.stepChars : LIMITS.toolResultChars);
-    return consume(
-      binding,
-      run,
-      call,
-      fits ? result : await moveToFile(result, call.asked.id, files),
-    );
+  #finish(call: CallState, result: ToolResult): Promise<Recorded<ToolMessage>> {
+    return finishCall(this.#context, call, result);
   }
 }
 
+/** Records the result, or a preview of one that is too long. */
+export async function finishCall(context: RunContext, call: CallState, result: ToolResult) {
+  const { binding, run, files, toolset } = context;
+  // A harness pages its own tools' output, and that is how a saved result is read back.
+  const native = toolset.tools.get(call.asked.name)?.kind === 'native';
+  const fits = result.text.length <= (native ? LIMITS.stepChars : LIMITS.toolResultChars);
+  return consume(
+    binding,
+    run,
+    call,
+    fits ? result : await moveToFile(result, call.asked.id, files),
+  );
+}
+
 /** The result of a call that must not be dispatched, judged on the agent as it is right now. */
-function answerWithoutRunning(context: RunContext, call: CallState): ToolResult | undefined {
+export function answerWithoutRunning(context: RunContext, call: CallState): ToolResult | undefined {
   const { id, name, args } = effectiveCall(call);
   const { decision, asked } = call;
   if (decision?.kind === 'reject') {

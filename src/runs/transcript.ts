@@ -10,7 +10,7 @@ import type {
   ToolResult,
 } from '../contract/messages.ts';
 import type { HarnessState } from '../contract/worker-protocol.ts';
-import type { Step, StepCall } from './facts.ts';
+import type { RelayCursor, Step, StepCall } from './facts.ts';
 
 export interface CallState {
   /** As the model wrote it. */
@@ -21,6 +21,7 @@ export interface CallState {
   readonly suspect: boolean;
   phase: 'reserved' | 'dispatching' | 'consumed';
   decision?: Decision;
+  relayed?: RelayCursor;
   result?: ToolResult;
 }
 
@@ -121,6 +122,10 @@ export class Transcript {
     if (!state.suspect) return;
     // A person has let this repeat through, which settles the doubt.
     this.#unknown = this.#unknown.filter(({ call }) => !isSameCall(call, effectiveCall(state)));
+  }
+
+  relay(callId: string, cursor: RelayCursor): void {
+    this.#call(callId).relayed = cursor;
   }
 
   consume(callId: string, result: ToolResult): void {

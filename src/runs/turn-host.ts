@@ -10,6 +10,7 @@ import type {
 } from '../contract/worker-protocol.ts';
 import { protocolViolation, type WorkerHandle } from '../placements/worker-handle.ts';
 import { needsSummary } from './compaction.ts';
+import { openTasks } from './delegation/delegate.ts';
 import { pauseIfGated } from './gates.ts';
 import { limitReached, takeModelStep } from './model-step.ts';
 import type { RunContext } from './run-context.ts';
@@ -22,6 +23,8 @@ export class TurnHost {
   readonly #context: RunContext;
   readonly #calls: ToolCalls;
   readonly #inFlight = new Set<Promise<unknown>>();
+  /** Ends the turn and not the run. */
+  readonly #delegating = new AbortController();
   #stepping = false;
   #internalCalls = 0;
   /** Since the latest step, so that a harness that spins is stopped. */
@@ -34,15 +37,20 @@ export class TurnHost {
     this.#calls = new ToolCalls(context);
   }
 
-  /** Returns or throws only once nothing that the worker asked for is still under way. */
+  /**
+   * Ends once the model has answered, or has asked for subagents. Returns or throws only when nothing
+   * that the worker asked for is still under way.
+   */
   async run(worker: WorkerHandle): Promise<void> {
     const { stop, binding } = this.#context;
+    const turnOver = AbortSignal.any([stop.signal, this.#delegating.signal]);
     try {
-      await worker.run(this.#turn(), (request) => this.#serve(request), stop.signal);
+      await worker.run(this.#turn(), (request) => this.#serve(request), turnOver);
       if (!binding.state.transcript.answered) {
         throw protocolViolation('it finished before the model had answered');
       }
     } catch (error) {
+      if (error === this.#delegating.signal.reason) return;
       // A harness that fails on an overflow is not at fault. The run goes on after a summary.
       if (hasCode(error, 'harness_error') && this.#overflow) throw this.#overflow;
       if (hasCode(error, 'harness_event_invalid')) worker.kill(error);
@@ -152,6 +160,7 @@ export class TurnHost {
       this.#stepping = false;
     }
     pauseIfGated(context);
+    if (openTasks(context).length > 0) this.#delegating.abort();
     return transcript.openStep ?? (transcript.messages.at(-1) as Recorded<AssistantMessage>);
   }
 

@@ -11,12 +11,15 @@ import { McpServers, type McpTool } from './mcp/servers.ts';
 import type { McpServerConfig } from './mcp/transports.ts';
 import type { ToolIdentity, ToolPolicy } from './policy.ts';
 
+export const TASK_TOOL = 'task';
+
 export type Tool = ToolIdentity &
   (
     | McpTool
     | { kind: 'form'; spec: ToolSpec }
     | ({ kind: 'file' } & FileTool)
     | ({ kind: 'builtin' } & BuiltinTool)
+    | { kind: 'task'; spec: ToolSpec; repeatable: true }
     | { kind: 'native'; repeatable: boolean }
   );
 
@@ -61,6 +64,7 @@ export function builtinToolNames(harness: Manifest): string[] {
   return [
     ...new Set([
       FORM_TOOL.name,
+      TASK_TOOL,
       ...BUILTIN_TOOLS.keys(),
       ...supplied,
       ...Object.keys(harness.native_tools),

@@ -5,7 +5,7 @@ export interface ToolIdentity {
   /** An MCP server's id, or `builtin`. */
   source: string;
   tool: string;
-  kind: 'mcp' | 'form' | 'builtin' | 'file' | 'native';
+  kind: 'mcp' | 'form' | 'builtin' | 'file' | 'task' | 'native';
   /** It can destroy something, by its server's word or by ours. */
   sensitive: boolean;
   /** It is allowed only by name. */
@@ -72,7 +72,7 @@ export class ToolPolicy {
 
 /** Every agent has these, whether the harness runs them or the engine does so for it. */
 function comesWithHarness({ kind }: ToolIdentity): boolean {
-  return kind === 'native' || kind === 'file';
+  return kind === 'native' || kind === 'file' || kind === 'task';
 }
 
 function gateIn(tools: Blueprint['tools'], identity: ToolIdentity): readonly DecisionKind[] {

@@ -41,7 +41,8 @@ test.each([
     agentWith('execution_harness_id: other'),
     ":5: agents[0].execution_harness_id: There is no harness 'other'. Choose one of: agentcore,",
   ],
-  [agentWith('subagents: [one]'), ':5: agents[0].subagents: is not supported'],
+  [agentWith('subagents: [{agent_id: a}]'), ':5: agents[0].subagents: An agent cannot be its own'],
+  [agentWith('datasource_ids: [one]'), ':5: agents[0].datasource_ids: is not supported'],
   [
     agentWith('builtin_tools: {wait: {max_seconds: 0}}'),
     ':5: agents[0].builtin_tools.wait.max_seconds: must be',

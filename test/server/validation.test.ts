@@ -53,7 +53,7 @@ test.each([
     'advanced',
     { harness: { id: 'agentcore' }, workspace: { sandbox_profile: 'big' } },
   ],
-  ['delegation.agents', 'advanced', { delegation: { agents: ['helper'] } }],
+  ['delegation.agents.0', 'advanced', { delegation: { agents: ['saved'] } }],
 ])('%s is refused on step %s, and each fix settles it', async (path, step_id, fields) => {
   const engine = await startEngine({
     harness: 'agentcore',

@@ -1,7 +1,7 @@
 import { Hono } from 'hono';
 import { z } from 'zod';
 import { EngineError } from '../../contract/errors.ts';
-import type { EventDraft, RunEvent } from '../../contract/events.ts';
+import { type EventDraft, isFromSubagent, type RunEvent } from '../../contract/events.ts';
 import type { RunHandle } from '../../runs/runs.ts';
 import type { ApiContext, ApiEnv, ApiServices } from '../context.ts';
 import { streamRun } from '../event-stream.ts';
@@ -97,5 +97,6 @@ async function firstEventAfter(
 
 function canonicalFrame(event: RunEvent | EventDraft): string {
   const id = 'sequence' in event ? `id: ${event.sequence}\n` : '';
-  return `${id}event: ${event.event_type}\ndata: ${JSON.stringify(event.data)}\n\n`;
+  const data = isFromSubagent(event) ? { ...event.data, namespace: event.namespace } : event.data;
+  return `${id}event: ${event.event_type}\ndata: ${JSON.stringify(data)}\n\n`;
 }

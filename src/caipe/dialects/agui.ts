@@ -12,53 +12,72 @@ import {
 
 /** CAIPE's `agui` stream, which is close to public AG-UI but not the same. */
 export function aguiEncoder(run: { runId: string; threadId: string }): Encode {
-  let messageId: string | undefined;
+  /** The open message of each agent, by its namespace. */
+  const messageIds = new Map<string, string>();
+  let current = '';
+
+  /** Clients take each frame to be from the namespace that was named last. */
+  function enter(namespace: string[]): string {
+    if (String(namespace) === current) return '';
+    current = String(namespace);
+    return emit('CUSTOM', { name: 'NAMESPACE_CONTEXT', value: { namespace } });
+  }
 
   function text(delta: string): string {
-    const opening = messageId ? '' : openMessage();
-    return opening + emit('TEXT_MESSAGE_CONTENT', { messageId, delta });
+    const opening = messageIds.has(current) ? '' : openMessage();
+    return opening + emit('TEXT_MESSAGE_CONTENT', { messageId: messageIds.get(current), delta });
   }
 
   function openMessage(): string {
-    messageId = `msg-${randomUUID()}`;
+    const messageId = `msg-${randomUUID()}`;
+    messageIds.set(current, messageId);
     return emit('TEXT_MESSAGE_START', { messageId, role: 'assistant' });
   }
 
-  function closeMessage(): string {
-    const closing = messageId ? emit('TEXT_MESSAGE_END', { messageId }) : '';
-    messageId = undefined;
-    return closing;
+  function closeMessage(namespace: string[]): string {
+    const messageId = messageIds.get(String(namespace));
+    messageIds.delete(String(namespace));
+    return messageId ? emit('TEXT_MESSAGE_END', { messageId }) : '';
   }
 
-  return withoutRejectedCalls(({ event_type, data }) => {
+  return withoutRejectedCalls(({ event_type, data, namespace = [] }) => {
     switch (event_type) {
       case 'run.started':
         return emit('RUN_STARTED', run);
       case 'content.delta':
-        return text(data.text);
+        return enter(namespace) + text(data.text);
       case 'tool.started': {
         const toolCallId = data.tool_call_id;
         return (
-          closeMessage() +
+          closeMessage(namespace) +
+          enter(namespace) +
           emit('TOOL_CALL_START', { toolCallId, toolCallName: data.tool_name }) +
           emit('TOOL_CALL_ARGS', { toolCallId, delta: spacedJson(data.arguments) })
         );
       }
       case 'tool.completed':
-        return toolResult(data) + emit('TOOL_CALL_END', { toolCallId: data.tool_call_id });
+        return (
+          closeMessage([...namespace, data.tool_call_id]) +
+          enter(namespace) +
+          toolResult(data) +
+          emit('TOOL_CALL_END', { toolCallId: data.tool_call_id })
+        );
       case 'warning':
         return warn(data.message);
       case 'step.abandoned':
-        return closeMessage() + warn(RESTARTED_STEP);
+        return closeMessage(namespace) + warn(RESTARTED_STEP);
       case 'run.paused': {
         const reason = data.type === 'form_input' ? 'human_input' : 'tool_approval';
         const interrupt = { id: data.interrupt_id, reason, payload: interruptPayload(data) };
-        return closeMessage() + emit('RUN_FINISHED', { ...run, outcome: 'interrupt', interrupt });
+        return (
+          closeMessage(namespace) +
+          emit('RUN_FINISHED', { ...run, outcome: 'interrupt', interrupt })
+        );
       }
       case 'run.failed':
         return emit('RUN_ERROR', { message: failureText(data) });
       case 'run.completed':
-        return closeMessage() + emit('RUN_FINISHED', { ...run, outcome: 'success' });
+        return closeMessage(namespace) + emit('RUN_FINISHED', { ...run, outcome: 'success' });
       default:
         return '';
     }

@@ -9,14 +9,12 @@ import {
   withoutRejectedCalls,
 } from './shared.ts';
 
-const namespace: string[] = [];
-
 /** CAIPE's `custom` stream. A cancelled run simply closes it. */
 export function customEncoder(): Encode {
   return withoutRejectedCalls(encode);
 }
 
-function encode({ event_type, data }: EventDraft): string {
+function encode({ event_type, data, namespace = [] }: EventDraft): string {
   switch (event_type) {
     case 'content.delta':
       return frame('content', { text: data.text, namespace });
@@ -30,9 +28,9 @@ function encode({ event_type, data }: EventDraft): string {
       return frame('tool_end', { tool_call_id: data.tool_call_id, namespace, ...output });
     }
     case 'warning':
-      return frame('warning', { message: data.message, namespace });
+      return frame('warning', { message: data.message, namespace: [] });
     case 'step.abandoned':
-      return frame('warning', { message: RESTARTED_STEP, namespace });
+      return frame('warning', { message: RESTARTED_STEP, namespace: [] });
     case 'run.paused': {
       const { type, interrupt_id } = data;
       return frame('input_required', { type, interrupt_id, ...interruptPayload(data) });

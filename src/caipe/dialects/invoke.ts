@@ -1,4 +1,4 @@
-import type { EventDraft } from '../../contract/events.ts';
+import { type EventDraft, isFromSubagent } from '../../contract/events.ts';
 import { failureText } from './shared.ts';
 
 const NEEDS_A_PERSON =
@@ -10,7 +10,7 @@ export async function invokeResult(batches: AsyncIterable<EventDraft[]>) {
   let content = '';
 
   for await (const events of batches) {
-    for (const { event_type, data } of events) {
+    for (const { event_type, data } of events.filter((event) => !isFromSubagent(event))) {
       switch (event_type) {
         case 'content.delta':
           content += data.text;

@@ -44,11 +44,13 @@ export function interruptPayload(interrupt: Interrupt): object {
 export function withoutRejectedCalls(encode: Encode): Encode {
   const rejected = new Set<string>();
   return (event) => {
+    const keyOf = (callId: string) => `${String(event.namespace)} ${callId}`;
     if (event.event_type === 'tool.started' && event.data.decision === 'reject') {
-      rejected.add(event.data.tool_call_id);
+      rejected.add(keyOf(event.data.tool_call_id));
       return '';
     }
-    const hidden = event.event_type === 'tool.completed' && rejected.has(event.data.tool_call_id);
+    const hidden =
+      event.event_type === 'tool.completed' && rejected.has(keyOf(event.data.tool_call_id));
     return hidden ? '' : encode(event);
   };
 }

@@ -3,21 +3,28 @@ import type { Terminal } from './terminal.ts';
 
 const PREVIEW_CHARS = 160;
 
-export function showEvent(terminal: Terminal, { event_type, data }: EventDraft): void {
+export function showEvent(
+  terminal: Terminal,
+  { event_type, data, namespace = [] }: EventDraft,
+): void {
+  const indent = '  '.repeat(namespace.length);
   switch (event_type) {
     case 'content.delta':
-      return terminal.write(data.text);
+      return terminal.write(data.text, indent ? 'dim' : undefined);
     case 'reasoning.delta':
       return terminal.write(data.text, 'dim');
     case 'tool.started':
       // A call that a person has answered was shown with the question.
       if (data.decision) return;
       return terminal.line(
-        `→ ${data.tool_name} ${preview(JSON.stringify(data.arguments))}`,
+        `${indent}→ ${data.tool_name} ${preview(JSON.stringify(data.arguments))}`,
         'magenta',
       );
     case 'tool.completed':
-      return terminal.line(`← ${preview(data.result)}`, data.outcome === 'success' ? 'dim' : 'red');
+      return terminal.line(
+        `${indent}← ${preview(data.result)}`,
+        data.outcome === 'success' ? 'dim' : 'red',
+      );
     case 'warning':
       return terminal.line(data.message, 'yellow');
     case 'step.abandoned':

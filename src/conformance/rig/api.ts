@@ -29,7 +29,9 @@ export async function* framesOf({ body }: Response): AsyncGenerator<Frame> {
 
 function sumUp(runId: string, events: Frame[]) {
   const of = (type: string) => events.filter(({ event }) => event === type).map(({ data }) => data);
-  const deltas = of('content.delta').map(({ text }) => String(text));
+  const deltas = of('content.delta')
+    .filter(({ namespace }) => !namespace)
+    .map(({ text }) => String(text));
   return {
     runId,
     events,

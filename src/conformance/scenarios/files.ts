@@ -26,7 +26,7 @@ export const FILES: Scenario[] = [
       const engine = await rig.start([say('Hi')], { agent: { allowed_tools: {} } });
       await engine.turn('Hi');
 
-      const expected = new Set([...FILE_TOOLS, ...rig.nativeTools, 'request_user_input']);
+      const expected = new Set([...FILE_TOOLS, ...rig.nativeTools, 'request_user_input', 'task']);
       expect(toolNamesOf(engine.model.requests[0]).toSorted()).toEqual([...expected].toSorted());
       rig.observe('tools.files', rig.nativeTools.includes('read_file') ? 'native' : 'emulated');
     },

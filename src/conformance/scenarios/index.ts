@@ -6,6 +6,7 @@ import { CRASHES } from './crashes.ts';
 import { FILES } from './files.ts';
 import { LOOPS } from './loops.ts';
 import { MODELS } from './models.ts';
+import { SUBAGENTS } from './subagents.ts';
 import { TURNS } from './turns.ts';
 
 /** Raise `KIT_VERSION` with any change that a certified harness could fail. */
@@ -16,6 +17,7 @@ export const SCENARIOS: Scenario[] = [
   APPROVALS,
   FILES,
   ABILITIES,
+  SUBAGENTS,
   CONTEXT,
   CRASHES,
 ].flat();

@@ -1,4 +1,3 @@
-// oxlint-disable-next-line no-restricted-imports -- Bedrock streams in AWS's own framing.
 import { EventStreamCodec } from '@smithy/core/event-streams';
 import { LIMITS } from '../../contract/limits.ts';
 import { ProviderError } from '../../contract/model.ts';

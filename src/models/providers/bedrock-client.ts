@@ -1,6 +1,5 @@
 import { createAmazonBedrock } from '@ai-sdk/amazon-bedrock';
 import { createAmazonBedrockAnthropic } from '@ai-sdk/amazon-bedrock/anthropic';
-// oxlint-disable-next-line no-restricted-imports -- The AI SDK has no credential chain.
 import { defaultProvider } from '@aws-sdk/credential-provider-node';
 import type { Environment, Generate } from '../../contract/model.ts';
 import type { ModelHints } from '../../contract/worker-protocol.ts';

@@ -1,0 +1,137 @@
+import type { Caller } from '../../contract/caller.ts';
+import { hasCode } from '../../contract/errors.ts';
+import { type EventDraft, type RunEvent, warning } from '../../contract/events.ts';
+import { readArguments } from '../../tools/arguments.ts';
+import type { Submission } from '../admission.ts';
+import type { BindingHeader } from '../facts.ts';
+import { headerFor } from '../opening.ts';
+import type { RunContext } from '../run-context.ts';
+import type { RunHandle } from '../runs.ts';
+import { childScope, fileNamespace } from '../scopes.ts';
+import { type CallState, effectiveCall } from '../transcript.ts';
+import { depthLeft, GENERAL_PURPOSE, subagentsOf, taskSchema } from './task-tool.ts';
+
+/** The child's own beginning and end are the start and the result of the call. */
+const UNRELAYED = /^(run|interrupt)\./;
+
+/** The conversation of one `task` call. Its key comes from the call's id, so any run finds it again. */
+export class Child {
+  readonly #context: RunContext;
+  readonly #call: CallState;
+  readonly #task: { description: string; subagent_type: string };
+  readonly #sender: Pick<Submission, 'key' | 'caller'>;
+
+  /** Throws what the model should be told, if the call asks for no subagent that the agent has now. */
+  constructor(context: RunContext, call: CallState) {
+    const { binding, agent, run } = context;
+    this.#context = context;
+    this.#call = call;
+    this.#task = readArguments(taskSchema, effectiveCall(call).args);
+
+    const { subagent_type: type } = this.#task;
+    const allowed = subagentsOf(binding, agent);
+    if (!allowed.includes(type)) {
+      throw new Error(`subagent_type must be one of: ${allowed.join(', ')}`);
+    }
+    const agentId = type === GENERAL_PURPOSE ? binding.address.agentId : type;
+    const { caller: subject, user: profile = {} } = run.request;
+    const caller: Caller = { subject, profile, admin: false, vouched: true };
+    this.#sender = {
+      key: { scope: childScope(binding.id), agentId, conversationId: call.asked.id },
+      caller,
+    };
+  }
+
+  /** Starts it, gives it a person's answer or takes it up again, whichever is due. */
+  async advance(): Promise<RunHandle> {
+    const { services, run } = this.#context;
+    const { binding } = await services.runs.conversation(this.#sender.key, this.#sender.caller);
+    const latest = [...binding.state.runs.values()].at(-1);
+    if (!latest) return this.#start();
+
+    const { command } = run.request;
+    const answers = command.kind === 'resume' ? command.forChildren : undefined;
+    const answer = answers?.find(({ callId }) => callId === this.#call.asked.id);
+    const pendingId = binding.state.pause?.interrupt.interrupt_id;
+    const handle =
+      answer && answer.interruptId === pendingId
+        ? await services.runs.submit({
+            ...this.#sender,
+            input: { kind: 'resume', data: answer.data, interruptIds: [pendingId] },
+            idempotencyKey: run.id,
+          })
+        : { binding, run: latest };
+    services.runs.takeUp(handle);
+    return handle;
+  }
+
+  /** Puts its events on the parent's stream until it ends. If the parent stops, so does the child. */
+  async follow(handle: RunHandle): Promise<void> {
+    const { services, stop } = this.#context;
+    await this.#relay(handle, stop.signal);
+    if (stop.signal.aborted && !hasCode(stop.signal.reason, 'shutting_down')) {
+      await services.runs.cancel(handle);
+      await this.#relay(handle, new AbortController().signal);
+    }
+    stop.signal.throwIfAborted();
+  }
+
+  async #start(): Promise<RunHandle> {
+    const { services, run } = this.#context;
+    const { clientContext, context, override } = run.request;
+    const inherited = this.#task.subagent_type === GENERAL_PURPOSE ? { context, override } : {};
+    const { description: message } = this.#task;
+    return services.runs.submit({
+      ...this.#sender,
+      header: await this.#header(),
+      input: {
+        kind: 'start',
+        message,
+        clientContext,
+        ...inherited,
+        onBusy: 'reject',
+        onPaused: 'reject',
+      },
+    });
+  }
+
+  async #header(): Promise<BindingHeader> {
+    const { services, binding, agent } = this.#context;
+    const { header, address } = binding;
+    const parent = {
+      agentIds: [...(header.parent?.agentIds ?? []), address.agentId],
+      depthLeft: depthLeft(binding, agent) - 1,
+      files: header.parent?.files ?? fileNamespace(address),
+    };
+    if (this.#task.subagent_type === GENERAL_PURPOSE) {
+      return { ...header, fallbackFrom: undefined, parent: { ...parent, depthLeft: 0 } };
+    }
+    const child = await services.agents.runnable(this.#sender.key.agentId);
+    return { ...headerFor(child, header.owner, services.catalog), parent };
+  }
+
+  /** The cursor is stored with the events, so a crash neither loses nor repeats one. */
+  async #relay({ binding: child, run: childRun }: RunHandle, signal: AbortSignal) {
+    const { binding, run } = this.#context;
+    const { asked, relayed } = this.#call;
+    const runId = childRun.id;
+    const after = relayed?.runId === runId ? relayed.sequence : 0;
+    for await (const events of child.follow(childRun, after, signal)) {
+      const cursor = { runId, sequence: events.at(-1)?.sequence ?? after };
+      const drafts = events.flatMap((event) =>
+        relayedForm(event, asked.id, child.state.pause !== undefined),
+      );
+      binding.commit(run.id, [{ type: 'relayed', callId: asked.id, cursor }], drafts);
+    }
+  }
+}
+
+function relayedForm(event: RunEvent, callId: string, isPaused: boolean): EventDraft[] {
+  const namespace = [callId, ...event.namespace];
+  // It could not act on its answer, and asks again.
+  if (event.event_type === 'run.failed' && isPaused) {
+    return [{ ...warning(event.data.code, event.data.message), namespace }];
+  }
+  if (UNRELAYED.test(event.event_type)) return [];
+  return [{ event_type: event.event_type, data: { ...event.data }, namespace } as EventDraft];
+}
