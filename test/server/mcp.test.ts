@@ -16,7 +16,7 @@ import { call, calls, say, toolNamesOf } from '../../src/conformance/rig/script.
 import { latch } from '../../src/conformance/rig/waiting.ts';
 import { API_KEY } from '../../src/conformance/rig/world.ts';
 import { temporaryFolder, untilTestEnds } from '../support/cleanup.ts';
-import { startEngine, startKillable } from '../support/engine.ts';
+import { runCommand, startEngine, startKillable } from '../support/engine.ts';
 
 const look = calls(call('tracker_get_issue', { id: 7 }));
 const stdio = (args, env) => ({
@@ -219,6 +219,7 @@ async function scriptedServer(transport, behaviour = {}) {
     answer: () => text('Found'),
     /** An HTTP status to give in place of serving the message. */
     refuse: () => undefined,
+    pong: () => ({}),
     ...behaviour,
     open,
     received: (method) => received.filter((message) => message.method === method),
@@ -242,7 +243,7 @@ async function scriptedServer(transport, behaviour = {}) {
         capabilities: { tools: { listChanged: true } },
         serverInfo: params.clientInfo,
       }),
-      ping: () => ({}),
+      ping: server.pong,
       'tools/list': () => ({
         tools: [server.tools[page]],
         nextCursor: server.tools[page + 1] && String(page + 1),
@@ -411,6 +412,16 @@ async function expectOffered(engine, name) {
     .toContain(name);
 }
 
+test('a server that hangs after listing its tools is not sent the call', async () => {
+  const { server, engine } = await startWith(
+    'http',
+    { pong: never },
+    { timeout_seconds: 1, wait_seconds: 2 },
+  );
+  expect(outcomes(await engine.turn('Go'))).toEqual(['cancelled']);
+  expect(server.received('tools/call')).toEqual([]);
+});
+
 test('a server that has forgotten our session between turns costs no call', async () => {
   const { server, engine } = await startWith('http');
   await engine.turn('one');
@@ -523,9 +534,12 @@ test('schemas that the SDK or a provider would refuse reach the model as objects
   });
 });
 
-test('an answer that is no result does not cost the session', async () => {
-  const { server, engine } = await startWith('http', { answer: () => ({ content: 7 }) });
-  expect((await engine.turn('one')).results[0]).toContain('something other than a result');
+test.each([
+  ['an answer that is no result', { answer: () => ({ content: 7 }) }, 'other than a result'],
+  ['a rate limit', { refuse: ({ method }) => method === 'tools/call' && 429 }, 'with HTTP 429'],
+])('%s fails the call, and does not cost the session', async (_name, behaviour, reason) => {
+  const { server, engine } = await startWith('http', behaviour);
+  expect((await engine.turn('one')).results[0]).toContain(reason);
   await engine.turn('two');
   expect(server.received('initialize')).toHaveLength(1);
 });
@@ -619,3 +633,27 @@ function selfSigned() {
   const file = join(cwd, 'cert');
   return { file, cert: readFileSync(file), key: readFileSync(join(cwd, 'key')) };
 }
+
+test('a CA bundle that cannot be used stops the start, and its variable is named', async () => {
+  const config = join(temporaryFolder(), 'config.yaml');
+  writeFileSync(
+    config,
+    'mcp_servers: [{ id: a, transport: sse, endpoint: "https://127.0.0.1:1" }]',
+  );
+  const command = runCommand(['serve', '--port', '0', '--config', config], {
+    cwd: temporaryFolder(),
+    env: { CUSTOM_CA_BUNDLE: config },
+  });
+  expect(await command.exited).not.toBe(0);
+  expect(command.output).toContain('CUSTOM_CA_BUNDLE names cannot be used: it holds no PEM');
+});
+
+test.each(['stdio', 'http', 'sse'])(
+  'a %s session ends when the engine stops',
+  async (transport) => {
+    const { server, engine } = await startWith(transport, {}, {}, startKillable);
+    await engine.turn('Go');
+    expect(await engine.server().stop('SIGTERM')).toBe(0);
+    await expect.poll(() => server.open.size).toBe(0);
+  },
+);

@@ -115,9 +115,13 @@ export class McpConnection {
       if (!this.mayRepeat(tool)) await session.confirm();
       return session;
     });
-    const session = await unlessAborted(opening, signal).catch((error: unknown) => {
-      if (!signal.aborted) this.#warn('An MCP server is unavailable', error);
-    });
+    const { timeoutSeconds, waitSeconds } = this.config;
+    const patience = AbortSignal.timeout(Math.max(timeoutSeconds, waitSeconds) * 1000);
+    const session = await unlessAborted(unlessAborted(opening, patience), signal).catch(
+      (error: unknown) => {
+        if (!signal.aborted) this.#warn('An MCP server is unavailable', error);
+      },
+    );
     if (signal.aborted) return { result: notRun(call.name, 'the run was stopped') };
     if (!session) return this.#unavailable(call.name);
 
@@ -130,7 +134,8 @@ export class McpConnection {
         return { result: outcomeUnknown(call.name, 'the run was stopped during the call') };
       }
       const attempt = this.#explain(error, call.name, this.mayRepeat(tool));
-      if (attempt.broke) void session.end();
+      // A rate limit says nothing against the session, which may hold state.
+      if (attempt.broke && httpStatus(error) !== 429) void session.end();
       return attempt;
     }
   }
