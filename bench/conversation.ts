@@ -29,9 +29,9 @@ export class Conversation {
   }
 
   /** Reads the stream to its end, and rejects unless it held exactly the model's answer. */
-  async takeTurn({ chunkDelayMs = 0 } = {}): Promise<TurnTiming> {
+  async takeTurn({ chunkDelayMs = 0, toolCalls = 0 } = {}): Promise<TurnTiming> {
     this.#turn += 1;
-    const prompt = writePrompt({ turn: this.#turn, chunkDelayMs });
+    const prompt = writePrompt({ turn: this.#turn, chunkDelayMs, toolCalls });
 
     const startedAt = performance.now();
     const response = await post(this.#serverUrl, this.#system.turnRequest(this.#id, prompt));

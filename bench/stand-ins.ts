@@ -13,6 +13,10 @@ export function startModel(): Promise<Server> {
   return startScript('model/server.ts');
 }
 
+export function startToolServers(): Promise<Server> {
+  return startScript('tools/server.ts');
+}
+
 export async function startAgentCore(): Promise<Server & { address: AgentCoreAddress }> {
   const server = await startScript('model/agentcore-server.ts');
   const response = await fetch(server.url);

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { ANSWER_CHUNKS } from './script.ts';
+import { ANSWER_CHUNKS, CALLED_TOOL } from './script.ts';
 
 const INPUT_TOKENS = 20;
 const OUTPUT_TOKENS = ANSWER_CHUNKS.length;
@@ -9,6 +9,8 @@ export interface AnswerStream {
   opening: string;
   chunk(text: string): string;
   closing: string;
+  /** Follows the opening, in place of the answer. */
+  calls?(count: number): string;
 }
 
 /** OpenAI Chat Completions. */
@@ -20,19 +22,28 @@ export function openAiStream(model: string): AnswerStream {
     model,
   };
   const event = (fields: object) => `data: ${JSON.stringify({ ...envelope, ...fields })}\n\n`;
-  const choice = (delta: object, finishReason: 'stop' | null = null) =>
+  const choice = (delta: object, finishReason: string | null = null) =>
     event({ choices: [{ index: 0, delta, finish_reason: finishReason }] });
   const usage = {
     prompt_tokens: INPUT_TOKENS,
     completion_tokens: OUTPUT_TOKENS,
     total_tokens: INPUT_TOKENS + OUTPUT_TOKENS,
   };
+  const ending = `${event({ choices: [], usage })}data: [DONE]\n\n`;
 
   return {
     opening: choice({ role: 'assistant', content: '' }),
     chunk: (content) => choice({ content }),
-    closing: [choice({}, 'stop'), event({ choices: [], usage }), 'data: [DONE]\n\n'].join(''),
+    closing: choice({}, 'stop') + ending,
+    calls: (length) =>
+      choice({ tool_calls: Array.from({ length }, openAiCall) }, 'tool_calls') + ending,
   };
+}
+
+function openAiCall(_: unknown, index: number): object {
+  const name = `${CALLED_TOOL.server}_${CALLED_TOOL.name}`;
+  const called = { name, arguments: JSON.stringify({ query: `item ${index}` }) };
+  return { index, id: `call_${randomUUID()}`, type: 'function', function: called };
 }
 
 /** Anthropic Messages. */

@@ -5,6 +5,8 @@ export interface Cue {
   /** The turn's position in its conversation, from 1. */
   turn: number;
   chunkDelayMs: number;
+  /** How many calls the model makes, in one step, before it answers. */
+  toolCalls: number;
 }
 
 export const MODEL_ID = 'mock-1';
@@ -18,11 +20,20 @@ export const ANSWER_CHUNKS = Array.from({ length: 200 }, (_, index) =>
 );
 export const ANSWER = ANSWER_CHUNKS.join('');
 
-export function writePrompt({ turn, chunkDelayMs }: Cue): string {
-  return `This is turn ${turn}. Answer with ${chunkDelayMs} ms between chunks.`;
+export const CALLED_TOOL = { server: 'server0', name: 'tool0' };
+export const TOOL_RESULT = 'Found it. '.repeat(50);
+
+export function writePrompt({ turn, chunkDelayMs, toolCalls }: Cue): string {
+  const prompt = `This is turn ${turn}. Answer with ${chunkDelayMs} ms between chunks.`;
+  return toolCalls > 0 ? `${prompt} First make ${toolCalls} calls.` : prompt;
 }
 
+const PROMPT = /This is turn (\d+)\. Answer with (\d+) ms between chunks\.(?: First make (\d+))?/;
+
 export function readPrompt(prompt: string): Cue | undefined {
-  const match = /This is turn (\d+)\. Answer with (\d+) ms between chunks\./.exec(prompt);
-  return match ? { turn: Number(match[1]), chunkDelayMs: Number(match[2]) } : undefined;
+  const [, turn, chunkDelayMs, toolCalls = 0] = PROMPT.exec(prompt) ?? [];
+  if (turn === undefined) {
+    return undefined;
+  }
+  return { turn: Number(turn), chunkDelayMs: Number(chunkDelayMs), toolCalls: Number(toolCalls) };
 }

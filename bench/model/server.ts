@@ -6,12 +6,14 @@ import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { anthropicStream, type AnswerStream, openAiStream } from './formats.ts';
-import { ANSWER_CHUNKS, type Cue, readPrompt } from './script.ts';
+import { ANSWER_CHUNKS, type Cue, readPrompt, TOOL_RESULT } from './script.ts';
 
 const FORMATS = new Map([
   ['/v1/chat/completions', openAiStream],
   ['/v1/messages', anthropicStream],
 ]);
+
+const EVENT_STREAM = { 'content-type': 'text/event-stream' };
 
 const ChatRequest = z.object({
   model: z.string(),
@@ -26,7 +28,26 @@ async function answer(request: IncomingMessage, response: ServerResponse): Promi
     throw new Error(`The model does not serve ${request.url}.`);
   }
   const body = ChatRequest.parse(await json(request));
-  await streamAnswer(response, format(body.model), readCue(body));
+  const cue = readCue(body);
+  const stream = format(body.model);
+  if (!owesCalls(body, cue)) {
+    await streamAnswer(response, stream, cue);
+  } else if (stream.calls) {
+    response.writeHead(200, EVENT_STREAM).end(stream.opening + stream.calls(cue.toolCalls));
+  } else {
+    throw new Error(`The model makes no calls at ${path}.`);
+  }
+}
+
+/** Throws if calls were made and failed, which would otherwise pass for fast ones. */
+function owesCalls({ messages }: z.output<typeof ChatRequest>, { toolCalls }: Cue): boolean {
+  if (toolCalls === 0 || messages.at(-1)?.role !== 'tool') {
+    return toolCalls > 0;
+  }
+  if (messages.slice(-toolCalls).some(({ content }) => content !== TOOL_RESULT)) {
+    throw new Error("A call did not bring back the tool's result.");
+  }
+  return false;
 }
 
 function readCue({ messages }: z.output<typeof ChatRequest>): Cue {
@@ -49,7 +70,7 @@ async function streamAnswer(
   stream: AnswerStream,
   { chunkDelayMs }: Cue,
 ): Promise<void> {
-  response.writeHead(200, { 'content-type': 'text/event-stream' });
+  response.writeHead(200, EVENT_STREAM);
   response.write(stream.opening);
   for (const text of ANSWER_CHUNKS) {
     response.write(stream.chunk(text));
