@@ -102,6 +102,19 @@ describe.each(STORES)('$name', ({ open }) => {
     ]);
   });
 
+  test("an agent's spending adds up within a day", async () => {
+    const { spending } = openStore();
+    const spend = { tokens: 3, cost: 0.5, seconds: 1 };
+    await Promise.all(['01', '01', '02'].map((day) => spending.add('a', `2027-01-${day}`, spend)));
+
+    expect(await spending.read('a', '2027-01-01')).toMatchObject({
+      tokens: 6,
+      cost: 1,
+      seconds: 2,
+    });
+    expect(await spending.read('b', '2027-01-01')).toMatchObject({ tokens: 0 });
+  });
+
   test('no event is readable before it is stored, and waiting deltas are merged', async () => {
     const { binding, run } = await startedRun(openStore().log());
     binding.commit('r', [], [delta('a')]);

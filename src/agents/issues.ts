@@ -1,5 +1,6 @@
 import { type Blueprint, BUILTIN, splitToolId } from '../contract/blueprint.ts';
 import { type Capability, isSupported } from '../contract/capabilities.ts';
+import { REPEATABLE_MIDDLEWARE } from '../contract/middleware.ts';
 import { templateFault } from '../prompts/template.ts';
 import { builtinToolNames } from '../tools/broker.ts';
 import { BUILTIN_TOOLS } from '../tools/builtin/index.ts';
@@ -64,6 +65,7 @@ export function findIssues(blueprint: Blueprint, deployment: Deployment): Issue[
     ...toolIssues(blueprint, harness, deployment),
     ...toolSettingIssues(blueprint),
     ...delegationIssues(blueprint),
+    ...middlewareIssues(blueprint, deployment),
   ];
 }
 
@@ -135,6 +137,21 @@ function* delegationIssues({ id, delegation }: Blueprint): Generator<Issue> {
   }
   if (agents.length > 0 && max_depth === 0) {
     yield refuse('delegation.agents', 'At a depth of 0 nothing is delegated.');
+  }
+}
+
+function* middlewareIssues(
+  { middleware = [] }: Blueprint,
+  { providers }: Deployment,
+): Generator<Issue> {
+  for (const [index, { type, params }] of middleware.entries()) {
+    const path = `middleware.${index}`;
+    const isRepeat = middleware.findIndex((other) => other.type === type) < index;
+    if (isRepeat && !REPEATABLE_MIDDLEWARE.includes(type)) {
+      yield issue(path, 'middleware', `${type} can be used only once.`, [remove(path)]);
+    }
+    const provider = 'model_provider' in params ? params.model_provider : undefined;
+    yield* choiceIssues(`${path}.params.model_provider`, 'provider', provider ?? null, providers);
   }
 }
 

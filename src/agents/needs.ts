@@ -52,6 +52,12 @@ export const NEEDS: Need[] = [
     isUsed: ({ thread }) => thread.retention_profile !== DEFAULT_SECTIONS.thread.retention_profile,
   },
   { path: 'skills', capability: 'tools.files', isUsed: ({ skills }) => skills?.length },
+  {
+    path: 'middleware',
+    capability: 'model.configured',
+    isUsed: ({ middleware }) =>
+      middleware?.some(({ params }) => 'model_id' in params || 'model_provider' in params),
+  },
   { path: 'memory', capability: 'memory.long_term', isUsed: ({ memory }) => memory.enabled },
   {
     path: 'workspace.persistence',

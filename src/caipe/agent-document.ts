@@ -14,6 +14,7 @@ import { typedOptions } from '../contract/option-schema.ts';
 import { canonicalHarnessId, DEFAULT_HARNESS } from '../harnesses/descriptors.ts';
 import { builtinBindings, builtinToolsSchema } from './builtin-tools.ts';
 import {
+  amount,
   flag,
   informational,
   mapping,
@@ -21,6 +22,7 @@ import {
   unsupported,
   wholeNumber,
 } from './document-fields.ts';
+import { featuresSchema } from './middleware.ts';
 
 const toolChoice = z.union([flag, z.array(z.string())], 'must be true, false or a list of tools');
 
@@ -34,6 +36,12 @@ const subagentSchema = mapping({
   name: informational,
   description: z.string().default(''),
 });
+
+const budgetSchema = mapping({
+  tokens: wholeNumber(0, Number.MAX_SAFE_INTEGER).optional(),
+  cost: amount.optional(),
+  seconds: amount.optional(),
+}).optional();
 
 /** An agent as CAIPE's seed file writes it. */
 export const agentDocumentSchema = mapping({
@@ -52,13 +60,14 @@ export const agentDocumentSchema = mapping({
   skills: z.array(z.string()).default([]),
   subagents: z.array(subagentSchema).max(32).default([]),
   max_delegation_depth: wholeNumber(0, 8).optional(),
+  budgets: mapping({ run: budgetSchema, conversation: budgetSchema, day: budgetSchema }).optional(),
+  features: featuresSchema.optional(),
   interrupt_on: z.record(z.string(), z.record(z.string(), approvalRule)).default({}),
   enabled: flag.default(true),
   visibility: z.literal('global', 'can only be global: there are no teams').optional(),
   ui: informational,
   owner_team: informational,
   shared_with_teams: informational,
-  features: unsupported,
   datasource_ids: unsupported,
   rag_collection_ids: unsupported,
 });
@@ -94,6 +103,8 @@ export function toBlueprint(
       approvals: approvalRules(document),
     },
     skills: document.skills,
+    middleware: document.features,
+    budgets: document.budgets,
     delegation: {
       agents: document.subagents.map(({ agent_id }) => agent_id),
       descriptions: document.subagents.map((it) => ({ id: it.agent_id, text: it.description })),
@@ -119,6 +130,7 @@ export function documentPath(
     return document.model ? path.split('.') : [flat];
   }
   if (section === 'delegation') return ['subagents'];
+  if (section === 'middleware') return ['features', 'middleware'];
   if (section === 'prompt') return ['system_prompt'];
   if (section !== 'tools') return path.split('.');
 

@@ -27,6 +27,11 @@ export function wholeNumber(least: number, most: number) {
     .pipe(z.number().min(least, error).max(most, error));
 }
 
+export const amount = z
+  .string()
+  .regex(/^\d{0,15}\.?\d{1,15}$/, 'must be a number such as 2.5, with no sign, unit or comma')
+  .transform(Number);
+
 /** Means nothing to a run, such as an editor's colours. */
 export const informational = z.unknown().optional();
 

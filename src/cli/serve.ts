@@ -88,6 +88,7 @@ export async function serve(options: ServeOptions) {
     settings: () => ({
       retries: config.limits.model_retries,
       contextWindows: config.contextWindows,
+      prices: config.prices,
     }),
     log,
   });
@@ -102,6 +103,7 @@ export async function serve(options: ServeOptions) {
     broker,
     workers,
     files: store.files,
+    spending: store.spending,
     log,
   });
 

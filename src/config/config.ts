@@ -4,6 +4,7 @@ import type { Deployment, PlacementKind } from '../agents/harness.ts';
 import { findIssues } from '../agents/issues.ts';
 import { documentPath, toBlueprint } from '../caipe/agent-document.ts';
 import type { Blueprint } from '../contract/blueprint.ts';
+import type { Prices } from '../contract/budgets.ts';
 import type { HarnessDescriptor } from '../contract/descriptor.ts';
 import { messageOf } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
@@ -34,6 +35,7 @@ export interface Config {
   agents: { blueprint: Blueprint; enabled: boolean }[];
   servers: McpServerConfig[];
   contextWindows: Map<string, number>;
+  prices: Map<string, Prices>;
   limits: ConfigDocument['limits'];
   warnings: string[];
 }
@@ -71,6 +73,9 @@ export function loadConfig(file: string, context: ConfigContext): Config {
   faults.push(...skillReport.faults, ...referenceFaults(document));
   if (faults.length > 0) throw source.error(faults);
 
+  const prices = document.models.flatMap(({ model_id, input_price: input, output_price: output }) =>
+    input === undefined || output === undefined ? [] : [[model_id, { input, output }] as const],
+  );
   const windows = document.models.flatMap(({ model_id, context_window }) =>
     context_window ? [[model_id, context_window] as const] : [],
   );
@@ -85,6 +90,7 @@ export function loadConfig(file: string, context: ConfigContext): Config {
       .filter((server) => server.enabled)
       .map((server) => toServerConfig(server, folder)),
     contextWindows: new Map(windows),
+    prices: new Map(prices),
     limits: document.limits,
     warnings: [...source.warnings, ...skillReport.warnings],
   };

@@ -6,7 +6,12 @@ export interface Fault {
   message: string;
 }
 
-const EXPECTED: Record<string, string> = { string: 'text', array: 'a list' };
+const EXPECTED: Record<string, string> = {
+  string: 'text',
+  number: 'a number',
+  int: 'a whole number',
+  array: 'a list',
+};
 
 export function toFaults(issue: z.core.$ZodIssue): Fault[] {
   const { path } = issue;

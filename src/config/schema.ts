@@ -1,6 +1,12 @@
 import { z } from 'zod';
 import { agentDocumentSchema } from '../caipe/agent-document.ts';
-import { informational, mapping, unsupported, wholeNumber } from '../caipe/document-fields.ts';
+import {
+  amount,
+  informational,
+  mapping,
+  unsupported,
+  wholeNumber,
+} from '../caipe/document-fields.ts';
 import { harnessesSchema } from './harnesses.ts';
 import { serverSchema } from './servers.ts';
 import { skillFolderSchema, skillSchema } from './skills.ts';
@@ -10,10 +16,15 @@ const DAY_SECONDS = 86_400;
 const modelSchema = mapping({
   model_id: z.string().min(1),
   context_window: wholeNumber(1000, 100_000_000).optional(),
+  input_price: amount.optional(),
+  output_price: amount.optional(),
   provider: informational,
   name: informational,
   description: informational,
-});
+}).refine(
+  (model) => (model.input_price === undefined) === (model.output_price === undefined),
+  'needs both input_price and output_price, or neither',
+);
 
 const limitsSchema = mapping({
   max_workers: wholeNumber(1, 100_000).optional(),

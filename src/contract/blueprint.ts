@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import { budgetsSchema } from './budgets.ts';
 import { DECISIONS } from './interrupts.ts';
+import { middlewareSchema } from './middleware.ts';
 
 export const DEFAULT_PROFILE = 'default';
 
@@ -114,6 +116,8 @@ export const blueprintSchema = z.strictObject({
   prompt: promptSchema,
   model: modelSchema.prefault({}),
   tools: toolsSchema.prefault({}),
+  /** Left out, the default stack. */
+  middleware: z.array(middlewareSchema).max(32).optional(),
   skills: z.array(z.string().min(1).max(128)).max(256).optional(),
   thread: threadSchema.prefault({}),
   memory: memorySchema.prefault({}),
@@ -121,6 +125,7 @@ export const blueprintSchema = z.strictObject({
   streaming: streamingSchema.prefault({}),
   delegation: delegationSchema.prefault({}),
   limits: limitsSchema.prefault({}),
+  budgets: budgetsSchema.optional(),
 });
 
 export type Blueprint = z.output<typeof blueprintSchema>;

@@ -8,6 +8,7 @@ interface ErrorKind {
 const ERROR_KINDS = {
   invalid_request: { status: 422 },
   unsupported_setting: { status: 400 },
+  message_blocked: { status: 422 },
   request_too_large: { status: 413 },
   unauthenticated: { status: 401 },
   identity_unavailable: { status: 503, retryable: true },
@@ -40,6 +41,7 @@ const ERROR_KINDS = {
 
   at_capacity: { status: 503, retryable: true },
   shutting_down: { status: 503, retryable: true },
+  budget_spent: { status: 409 },
   limit_exceeded: { status: 409 },
   tool_unavailable: { status: 503, retryable: true },
 
@@ -75,14 +77,21 @@ export class EngineError extends Error {
   readonly retryable: boolean;
   /** Fields for the response body. A `detail` among them stands in for the message. */
   readonly body: object | undefined;
+  /** How long another server has asked us to wait. */
+  readonly retryAfterSeconds: number;
 
-  constructor(code: ErrorCode, message: string, options?: { cause?: unknown; body?: object }) {
+  constructor(
+    code: ErrorCode,
+    message: string,
+    options?: { cause?: unknown; body?: object; retryAfterSeconds?: number },
+  ) {
     super(message, options);
     const kind: ErrorKind = ERROR_KINDS[code];
     this.code = code;
     this.status = kind.status;
     this.retryable = kind.retryable ?? false;
     this.body = options?.body;
+    this.retryAfterSeconds = options?.retryAfterSeconds ?? 0;
   }
 
   static from(error: unknown): EngineError {

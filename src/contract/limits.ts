@@ -11,7 +11,7 @@ export const LIMITS = {
   queuedRuns: 32,
   /** Everything that a model writes in one step: text, reasoning and tool arguments. */
   stepChars: 1_000_000,
-  stepsPerRun: 200,
+  stepsPerRun: 9999,
   eventChars: 8 * MIB,
   /** A longer tool result is saved as a file, and the model gets a preview. */
   toolResultChars: 80_000,
@@ -21,6 +21,7 @@ export const LIMITS = {
   workerMessageChars: 64 * MIB,
   /** Between one model step and the next, so that a harness that spins is stopped. */
   workerRequests: 20_000,
+  internalCalls: 20,
   workerCommits: 1000,
   /** What `fetch_url` and `curl` read of one response. */
   pageChars: 5_000_000,

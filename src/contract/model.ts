@@ -40,6 +40,10 @@ export function emptyReply(): ModelReply {
   };
 }
 
+export function replyOf(text: string): ModelReply {
+  return { ...emptyReply(), text };
+}
+
 /** The provider answered with an error, in a response or inside a stream. */
 export class ProviderError extends Error {
   readonly status: number;

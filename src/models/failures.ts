@@ -35,7 +35,9 @@ export function explainFailure(
   const refusedKey = status === 401 || status === 403 || (status === 400 && WRONG_KEY.test(words));
   // A refusal often quotes part of the key, so its text is not even logged.
   const cause = refusedKey ? undefined : new Error(redact(words, model.secrets));
-  const failure = (code: ErrorCode, message: string) => new EngineError(code, message, { cause });
+  const retryAfterSeconds = error instanceof ProviderError ? error.retryAfterSeconds : 0;
+  const failure = (code: ErrorCode, message: string) =>
+    new EngineError(code, message, { cause, retryAfterSeconds });
   const name = `'${model.id}' (${model.provider})`;
 
   if (afterOutput) {

@@ -1,22 +1,19 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Blueprint } from '../contract/blueprint.ts';
+import type { Prices } from '../contract/budgets.ts';
 import { EngineError, hasCode } from '../contract/errors.ts';
 import { LIMITS } from '../contract/limits.ts';
 import { type Message, transcribe } from '../contract/messages.ts';
-import {
-  type Generate,
-  type ModelReply,
-  type ModelRequest,
-  ProviderError,
-} from '../contract/model.ts';
+import type { Generate, ModelReply, ModelRequest } from '../contract/model.ts';
 import type { Log } from '../telemetry/log.ts';
 import { explainFailure } from './failures.ts';
 import type { Provider } from './provider.ts';
+import { withRetries } from './retry.ts';
 
 export interface Model {
   provider: string;
   id: string;
   contextWindow: number;
+  prices: Prices | undefined;
   keyVariable: string;
   secrets: string[];
   generate: Generate;
@@ -26,6 +23,7 @@ export interface ModelSettings {
   retries: number;
   /** By model id. */
   contextWindows: ReadonlyMap<string, number>;
+  prices: ReadonlyMap<string, Prices>;
 }
 
 export interface GatewayOptions {
@@ -39,8 +37,6 @@ export interface GatewayOptions {
 
 export type Publish = (kind: 'text' | 'reasoning', text: string) => void;
 
-const FIRST_RETRY_MS = 500;
-const LONGEST_RETRY_MS = 60_000;
 const SHORTEST_TO_HALVE = 2000;
 
 /** Every model call of every harness passes here, and only here are provider keys held. */
@@ -49,6 +45,14 @@ export class ModelGateway {
 
   constructor(options: GatewayOptions) {
     this.#options = options;
+  }
+
+  get retries(): number {
+    return this.#options.settings().retries;
+  }
+
+  pricesOf(modelId: string): Prices | undefined {
+    return this.#options.settings().prices.get(modelId);
   }
 
   resolve(choice: Pick<Blueprint['model'], 'id' | 'provider'>): Model {
@@ -73,6 +77,7 @@ export class ModelGateway {
       provider: name,
       id,
       contextWindow,
+      prices: this.pricesOf(id),
       keyVariable: provider.keyVariable,
       secrets: provider.secrets,
       generate: provider.open(id, contextWindow),
@@ -98,17 +103,25 @@ export class ModelGateway {
       const text = parts.filter(Boolean).join('\n\n');
       const request: ModelRequest = { system, messages: [{ role: 'user', text }], tools: [] };
       try {
-        const reply = await this.generate(model, request, signal);
+        const reply = await withRetries(
+          () => this.generate(model, request, signal),
+          { retries: this.retries, factor: 2 },
+          signal,
+          this.#options.log,
+        );
         if (reply.text.trim() !== '') return reply.text;
         // A harness would put it in place of the history.
-        throw new EngineError('provider_error', `Model '${model.id}' wrote an empty summary.`);
+        throw new EngineError(
+          'provider_error',
+          `Model '${model.id}' gave an empty answer to the engine's own question.`,
+        );
       } catch (error) {
         if (!hasCode(error, 'context_overflow') || !halveLongest(parts)) throw error;
       }
     }
   }
 
-  /** Retries a passing failure, but never once anything has been published. */
+  /** One attempt. If it fails once anything has been published, the error says so. */
   async generate(
     model: Model,
     request: ModelRequest,
@@ -116,33 +129,23 @@ export class ModelGateway {
     publish?: Publish,
   ): Promise<ModelReply> {
     const prepared = { ...request, messages: request.messages.flatMap((m) => prepare(m, model)) };
-
-    for (let attempt = 0; ; attempt++) {
-      let written = 0;
-      let published = false;
-      try {
-        return await model.generate(prepared, {
-          signal,
-          onDelta(kind, text) {
-            signal.throwIfAborted();
-            written += text.length;
-            if (written > LIMITS.stepChars) throw stepTooLong();
-            if (!publish || kind === 'arguments' || text === '') return;
-            published = true;
-            publish(kind, text);
-          },
-        });
-      } catch (error) {
-        signal.throwIfAborted();
-        const failure = explainFailure(error, model, published);
-        // A harness that is unavailable needs an operator, not another second.
-        const mayPass = failure.retryable && failure.code !== 'harness_unavailable';
-        if (published || !mayPass || attempt >= this.#options.settings().retries) {
-          throw failure;
-        }
-        this.#options.log.warn({ model: model.id, attempt, err: failure }, 'Retrying the model');
-        await sleep(retryDelay(error, attempt), undefined, { signal });
-      }
+    let written = 0;
+    let published = false;
+    try {
+      return await model.generate(prepared, {
+        signal,
+        onDelta(kind, text) {
+          signal.throwIfAborted();
+          written += text.length;
+          if (written > LIMITS.stepChars) throw stepTooLong();
+          if (!publish || kind === 'arguments' || text === '') return;
+          published = true;
+          publish(kind, text);
+        },
+      });
+    } catch (error) {
+      signal.throwIfAborted();
+      throw explainFailure(error, model, published);
     }
   }
 }
@@ -167,12 +170,6 @@ function halveLongest(parts: string[]): boolean {
   parts[parts.indexOf(longest)] =
     `${longest.slice(0, quarter)}\n[left out]\n${longest.slice(-quarter)}`;
   return true;
-}
-
-function retryDelay(error: unknown, attempt: number): number {
-  const backoff = FIRST_RETRY_MS * 2 ** attempt * (0.75 + Math.random() / 2);
-  const requested = error instanceof ProviderError ? error.retryAfterSeconds * 1000 : 0;
-  return Math.min(Math.max(backoff, requested), LONGEST_RETRY_MS);
 }
 
 function stepTooLong(): EngineError {

@@ -1,3 +1,4 @@
+import { addSpend, NOTHING, type Spend } from '../contract/budgets.ts';
 import type { Usage } from '../contract/events.ts';
 import type { Interrupt } from '../contract/interrupts.ts';
 import type { AskingChild, BindingHeader, Ending, Entry, Fact, RunRequest } from './facts.ts';
@@ -16,8 +17,11 @@ export interface Run {
   cancelRequested: boolean;
   ending?: Ending;
   steps: number;
-  toolCalls: number;
+  /** The name of each call that the model has made. */
+  calledTools: string[];
   usage: Usage;
+  /** With its subagents and its calls that are no steps. */
+  spent: Spend;
   /** Takeovers since it last finished a step. */
   recoveries: number;
 }
@@ -38,6 +42,7 @@ export class BindingState {
   readonly unfinished = new Set<Run>();
   header: BindingHeader | undefined;
   closed = false;
+  spent = NOTHING;
   /** Waiting for a person. */
   pause: Pause | undefined;
   /** Answered by a resume that has not ended. */
@@ -90,7 +95,7 @@ export class BindingState {
       case 'step': {
         const run = this.#runOf(entry);
         run.steps++;
-        run.toolCalls += fact.step.calls.length;
+        for (const { name } of fact.step.calls) run.calledTools.push(name);
         run.usage = addUsage(run.usage, fact.step.usage);
         run.recoveries = 0;
         transcript.addStep(fact.step);
@@ -108,6 +113,12 @@ export class BindingState {
         this.#answered = undefined;
         transcript.relay(fact.callId, fact.cursor);
         break;
+      case 'spent': {
+        const run = this.#runOf(entry);
+        run.spent = addSpend(run.spent, fact.spend);
+        this.spent = addSpend(this.spent, fact.spend);
+        break;
+      }
       case 'compacted':
         transcript.compaction = fact.compaction;
         transcript.countedTokens = 0;
@@ -135,8 +146,9 @@ export class BindingState {
       started: false,
       cancelRequested: false,
       steps: 0,
-      toolCalls: 0,
+      calledTools: [],
       usage: { input_tokens: 0, output_tokens: 0 },
+      spent: NOTHING,
       recoveries: 0,
     };
     this.runs.set(run.id, run);

@@ -13,7 +13,8 @@ import { addTaskTool } from './delegation/task-tool.ts';
 import { endRun } from './endings.ts';
 import type { Ending } from './facts.ts';
 import { Paused, pauseIfGated } from './gates.ts';
-import { limitReached } from './model-step.ts';
+import { Meter } from './meter.ts';
+import { limitReached } from './middleware/limits.ts';
 import { loadRunAgent, type RunAgent } from './run-agent.ts';
 import type { RunContext, Services } from './run-context.ts';
 import { fileNamespace, isOneOff } from './scopes.ts';
@@ -41,6 +42,7 @@ export class Execution {
   readonly #binding: Binding;
   readonly #stop = new AbortController();
   #agent: RunAgent | undefined;
+  #meter: Meter | undefined;
   #worker: WorkerHandle | undefined;
   #deadline: NodeJS.Timeout | undefined;
 
@@ -62,6 +64,7 @@ export class Execution {
     clearTimeout(this.#deadline);
 
     try {
+      await this.#meter?.finish();
       // The run stays unfinished in the log, and the next start carries it on.
       if (hasCode(signal.reason, 'shutting_down')) return;
       const ending = endRun(this.#binding, run, signal.aborted ? signal.reason : undefined);
@@ -132,7 +135,10 @@ export class Execution {
     const agent = await loadRunAgent(services, binding, run.request);
     this.#agent = agent;
     const prompt = agentPrompt(agent, run.request);
-    const model = await this.#openModel(agent);
+    const meter = new Meter(binding, run, agent.blueprint.budgets ?? {}, services.spending);
+    this.#meter = meter;
+    await meter.requireSomeLeft();
+    const model = meter.wrap(await this.#openModel(agent));
     await this.#lease(agent);
     stop.signal.throwIfAborted();
 
@@ -150,6 +156,8 @@ export class Execution {
       );
     }
 
+    await meter.start((reason) => this.stop(reason));
+
     const resuming = run.request.command.kind === 'resume';
     const loading = services.broker.load(agent.policy, agent.harness.manifest, resuming);
     const toolset = await unlessAborted(loading, stop.signal);
@@ -164,7 +172,7 @@ export class Execution {
       binding.header.parent?.files ?? fileNamespace(binding.address),
       skills.files,
     );
-    return { services, binding, run, agent, systemPrompt, model, toolset, files, stop };
+    return { services, binding, run, agent, systemPrompt, model, meter, toolset, files, stop };
   }
 
   async #openModel({ harness, blueprint, model }: RunAgent): Promise<Model> {
@@ -173,7 +181,14 @@ export class Execution {
       harness.mode === 'provider_managed' && agents.openModel(blueprint, this.#binding.id);
     const managed = opening && (await unlessAborted(opening, this.#stop.signal));
     if (!managed) return gateway.resolve(model);
-    return { ...managed, provider: harness.id, keyVariable: "the harness's profile", secrets: [] };
+    const prices = gateway.pricesOf(managed.id);
+    return {
+      ...managed,
+      prices,
+      provider: harness.id,
+      keyVariable: "the harness's profile",
+      secrets: [],
+    };
   }
 
   #start(): void {

@@ -1,4 +1,5 @@
 import type { Blueprint, Override } from '../contract/blueprint.ts';
+import type { Spend } from '../contract/budgets.ts';
 import type { Failure } from '../contract/errors.ts';
 import type { EventDraft, Usage } from '../contract/events.ts';
 import type { Decision, Interrupt } from '../contract/interrupts.ts';
@@ -62,6 +63,8 @@ export interface StepCall extends ToolCall {
   source?: string;
   /** Why the call cannot be run as the model wrote it. */
   fault?: string;
+  /** The result that a middleware has given it in place of running it. */
+  refusal?: string;
   /** Kept for a gated call, so that an edit can be checked without its server. */
   schema?: JsonObject;
 }
@@ -109,6 +112,7 @@ export type Fact =
   | { type: 'dispatching'; callId: string }
   | { type: 'consumed'; callId: string; result: ToolResult }
   | { type: 'relayed'; callId: string; cursor: RelayCursor }
+  | { type: 'spent'; spend: Spend }
   | { type: 'compacted'; compaction: Compaction }
   | { type: 'harness_state'; state: HarnessState };
 

@@ -32,7 +32,9 @@ export function usableTool({ toolset, agent }: RunContext, name: string): Tool |
 /** The decisions open to a person if the call still needs one. */
 export function unansweredGate(context: RunContext, call: CallState): DecisionKind[] | undefined {
   const tool = usableTool(context, call.asked.name);
-  if (!tool || call.asked.fault || call.phase !== 'reserved') return undefined;
+  if (!tool || call.asked.fault || call.asked.refusal || call.phase !== 'reserved') {
+    return undefined;
+  }
 
   const gate = context.agent.policy.gate(tool) ?? (call.suspect ? [...DECISIONS] : undefined);
   const kind = call.decision?.kind;

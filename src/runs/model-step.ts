@@ -1,15 +1,17 @@
 import { randomBytes } from 'node:crypto';
-import { EngineError } from '../contract/errors.ts';
 import { type EventDraft, warning } from '../contract/events.ts';
 import { parseJsonObject } from '../contract/json.ts';
 import { LIMITS } from '../contract/limits.ts';
 import type { ToolSpec } from '../contract/messages.ts';
-import type { ModelReply, ModelRequest } from '../contract/model.ts';
+import type { ModelRequest } from '../contract/model.ts';
+import type { Publish } from '../models/gateway.ts';
 import { readForm } from '../tools/form.ts';
 import { portableToolName } from '../tools/names.ts';
 import { addUsage } from './binding-state.ts';
 import type { StepCall } from './facts.ts';
 import { usableTool } from './gates.ts';
+import { limitReached } from './middleware/limits.ts';
+import { type Answer, throughMiddleware } from './middleware/stack.ts';
 import { loadRunAgent } from './run-agent.ts';
 import type { RunContext } from './run-context.ts';
 import { announceOpenCalls } from './tool-calls.ts';
@@ -18,13 +20,20 @@ const USABLE_CALL_ID = /^[!-~]{1,128}$/;
 
 /** Asks the model for its next step, publishing the deltas and recording the whole. */
 export async function takeModelStep(context: RunContext, request: ModelRequest): Promise<void> {
-  const { services, binding, run, model, stop } = context;
+  const { services, binding, run, stop } = context;
   if (run.steps >= LIMITS.stepsPerRun) throw limitReached(`${LIMITS.stepsPerRun} model steps`);
 
-  const reply = await services.gateway.generate(model, request, stop.signal, (kind, text) => {
+  const publish: Publish = (kind, text) => {
     const event_type = kind === 'text' ? 'content.delta' : 'reasoning.delta';
     binding.commit(run.id, [], [{ event_type, data: { text } }]);
-  });
+  };
+  const ask = throughMiddleware(context, async (model, edited) => ({
+    model,
+    reply: await services.gateway.generate(model, edited, stop.signal, publish),
+  }));
+  const answer = await ask(context.model, request);
+  const { reply, model = context.model } = answer;
+  if (!answer.model) publish('text', reply.text);
   if (reply.calls.length > 0) {
     context.agent = await loadRunAgent(services, binding, run.request);
   }
@@ -37,34 +46,37 @@ export async function takeModelStep(context: RunContext, request: ModelRequest):
       provider: model.provider,
       model: model.id,
     })),
-    calls: readCalls(context, reply, request.tools),
+    calls: readCalls(context, answer, request.tools),
     usage: reply.usage,
   };
   const usage = addUsage(run.usage, reply.usage);
-  const events: EventDraft[] = [{ event_type: 'usage.updated', data: { usage } }];
+  const events: EventDraft[] = [
+    { event_type: 'usage.updated', data: { usage } },
+    ...(answer.warnings ?? []),
+  ];
   if (reply.cutShort) {
     events.push(warning('answer_cut_short', "The model's output limit or filter cut this short."));
-  } else if (step.text.trim() === '' && run.toolCalls + step.calls.length === 0) {
+  } else if (step.text.trim() === '' && run.calledTools.length + step.calls.length === 0) {
     events.push(warning('answer_empty', 'The model gave an empty answer.'));
   }
   binding.commit(run.id, [{ type: 'step', step }], events);
 
   const { max_tool_calls: maxToolCalls } = context.agent.blueprint.limits;
-  if (maxToolCalls !== null && run.toolCalls > maxToolCalls) {
+  if (maxToolCalls !== null && run.calledTools.length > maxToolCalls) {
     throw limitReached(`${maxToolCalls} tool calls`);
   }
   announceOpenCalls(context);
 }
 
-export function limitReached(limit: string): EngineError {
-  return new EngineError('limit_exceeded', `The run reached its limit of ${limit}.`);
-}
-
-function readCalls(context: RunContext, reply: ModelReply, offered: ToolSpec[]): StepCall[] {
+function readCalls(
+  context: RunContext,
+  { reply, refusals }: Answer,
+  offered: ToolSpec[],
+): StepCall[] {
   const { transcript } = context.binding.state;
   const ids = new Set<string>();
 
-  return reply.calls.map(({ id: suggestedId, name: suggestedName, input }) => {
+  return reply.calls.map(({ id: suggestedId, name: suggestedName, input }, position) => {
     const name = portableToolName(suggestedName);
     // Some models repeat ids or send none, and an id must name one call for good.
     const usable =
@@ -76,6 +88,9 @@ function readCalls(context: RunContext, reply: ModelReply, offered: ToolSpec[]):
 
     const args = parseJsonObject(input.trim() || (reply.cutShort ? '' : '{}'));
     if (!args) return { id, name, args: {}, fault: 'its arguments are not a JSON object' };
+
+    const refusal = refusals?.get(position);
+    if (refusal) return { id, name, args, refusal };
 
     const tool = usableTool(context, name);
     if (tool?.kind === 'form' && !readForm(args)) {

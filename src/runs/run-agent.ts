@@ -43,7 +43,15 @@ export async function loadRunAgent(
     ),
   };
   // A tool that only an old version names is never offered, so it cannot be at fault.
-  const blueprint = { ...onItsHarness, tools: current.blueprint.tools, skills, delegation };
+  const { tools, middleware, budgets } = current.blueprint;
+  const blueprint = {
+    ...onItsHarness,
+    tools,
+    skills,
+    delegation,
+    middleware,
+    budgets,
+  };
   const isBehind = !isDeepStrictEqual(blueprint.harness, current.blueprint.harness);
   const harness = requireRunnable(blueprint, catalog, { advice: isBehind ? CLEAR_IT : '' });
   const model = { ...blueprint.model, ...override?.model };

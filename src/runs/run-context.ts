@@ -2,11 +2,12 @@ import type { Agents } from '../agents/agents.ts';
 import type { Catalog } from '../agents/catalog.ts';
 import type { ConversationFiles } from '../files/conversation-files.ts';
 import type { Model, ModelGateway } from '../models/gateway.ts';
-import type { FileStore } from '../store/store.ts';
+import type { FileStore, SpendingStore } from '../store/store.ts';
 import type { Log } from '../telemetry/log.ts';
 import type { ToolBroker, Toolset } from '../tools/broker.ts';
 import type { Run } from './binding-state.ts';
 import type { Binding } from './binding.ts';
+import type { Meter } from './meter.ts';
 import type { RunAgent } from './run-agent.ts';
 import type { Runs } from './runs.ts';
 import type { Workers } from './workers.ts';
@@ -20,6 +21,7 @@ export interface Services {
   /** For the conversations of subagents. */
   runs: Runs;
   files: FileStore;
+  spending: SpendingStore;
   log: Log;
 }
 
@@ -32,6 +34,7 @@ export interface RunContext {
   agent: RunAgent;
   systemPrompt: string;
   model: Model;
+  meter: Meter;
   toolset: Toolset;
   files: ConversationFiles;
   /** Stops the run. The reason says why: a `Paused`, or an error. */

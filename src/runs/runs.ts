@@ -9,6 +9,7 @@ import type { Run } from './binding-state.ts';
 import type { Binding } from './binding.ts';
 import { Bindings, type Conversation } from './bindings.ts';
 import type { BindingHeader, Fact } from './facts.ts';
+import { withoutPii } from './middleware/pii.ts';
 import { headerFor } from './opening.ts';
 import { loadRunAgent } from './run-agent.ts';
 import type { Services } from './run-context.ts';
@@ -159,7 +160,11 @@ export class Runs {
     const header =
       binding.state.header ?? submission.header ?? headerFor(agent, owner, this.#services.catalog);
     const override = input.kind === 'start' ? input.override : undefined;
-    await loadRunAgent(this.#services, { address: key, header }, { override });
+    const { blueprint } = await loadRunAgent(
+      this.#services,
+      { address: key, header },
+      { override },
+    );
 
     // Nothing waits from here to the commit, so two submissions cannot both be first.
     if (this.#scheduler.closing) throw shuttingDown();
@@ -167,6 +172,10 @@ export class Runs {
     if (overtaken) return this.#accept(submission, runId);
 
     const request = { ...admit(conversation, submission), idempotency, traceparent };
+    const { command } = request;
+    if (command.kind === 'start') {
+      command.message = withoutPii(command.message, blueprint.middleware);
+    }
     if (input.kind === 'start' && input.onBusy === 'interrupt') void this.#cancelAll(binding);
     binding.commit(runId, [...this.#opening(binding, header), { type: 'accepted', request }]);
     this.#scheduler.advance(binding);

@@ -184,6 +184,7 @@ export function answerWithoutRunning(context: RunContext, call: CallState): Tool
 
   const tool = usableTool(context, name);
   if (!tool) return failed(name, 'this agent has no such tool');
+  if (asked.refusal) return { outcome: 'error', text: asked.refusal };
   if (asked.fault) return failed(name, asked.fault);
   if (unansweredGate(context, call)) return notRun(name, 'it now needs approval, so ask again');
 

@@ -12,7 +12,8 @@ import { protocolViolation, type WorkerHandle } from '../placements/worker-handl
 import { needsSummary } from './compaction.ts';
 import { openTasks } from './delegation/delegate.ts';
 import { pauseIfGated } from './gates.ts';
-import { limitReached, takeModelStep } from './model-step.ts';
+import { limitReached } from './middleware/limits.ts';
+import { takeModelStep } from './model-step.ts';
 import type { RunContext } from './run-context.ts';
 import { ToolCalls } from './tool-calls.ts';
 
@@ -156,6 +157,7 @@ export class TurnHost {
         hints: request.hints,
       });
       this.#asked = { requests: 0, commits: 0 };
+      this.#internalCalls = 0;
     } finally {
       this.#stepping = false;
     }
@@ -166,8 +168,8 @@ export class TurnHost {
 
   async #internal({ system, messages }: RequestOf<'model.internal'>): Promise<string> {
     const { services, model, stop } = this.#context;
-    if (++this.#internalCalls > LIMITS.stepsPerRun) {
-      throw limitReached(`${LIMITS.stepsPerRun} model steps`);
+    if (++this.#internalCalls > LIMITS.internalCalls) {
+      throw limitReached(`${LIMITS.internalCalls} summaries between two steps`);
     }
     return services.gateway.generateText(model, system, this.#resolve(messages), stop.signal);
   }

@@ -1,3 +1,5 @@
+import type { Spend } from '../contract/budgets.ts';
+
 /** Which conversation a binding belongs to. The scope keeps apart callers who share the ids. */
 export interface ConversationKey {
   scope: string;
@@ -94,6 +96,12 @@ export interface ResourceStore {
   write(owner: ResourceOwner, record: unknown): Promise<void>;
 }
 
+/** What each agent has spent, by UTC day as `YYYY-MM-DD`. */
+export interface SpendingStore {
+  read(agentId: string, day: string): Promise<Spend>;
+  add(agentId: string, day: string, spend: Spend): Promise<void>;
+}
+
 /** The store keeps JSON and does not look inside it; the layers above say what it holds. */
 export interface Store {
   /** Random, made with the store. It keys binding ids, so no two deployments share one. */
@@ -102,6 +110,7 @@ export interface Store {
   agents<Version extends Versioned>(): AgentStore<Version>;
   readonly files: FileStore;
   readonly resources: ResourceStore;
+  readonly spending: SpendingStore;
   /** Rejects when the store cannot be reached. */
   ping(): Promise<void>;
   close(): Promise<void>;

@@ -103,6 +103,19 @@ test.each([
     'harnesses:\n  agentcore:\n    profiles:\n      own:',
     'own.arn: is required, unless provisioning',
   ],
+  [
+    agentWith('features: {middleware: [{type: pi}]}'),
+    ':5: agents[0].features.middleware[0].type: Invalid',
+  ],
+  [
+    agentWith('features: {middleware: [{type: model_retry, params: {max_retries: many}}]}'),
+    'params.max_retries: must be a number',
+  ],
+  [agentWith('features: {middleware: [{type: model_fallback}]}'), 'params.model_id: is required'],
+  [
+    agentWith('features: {middleware: [{type: model_retry}, {type: model_retry}]}'),
+    'features.middleware: model_retry can be used only once',
+  ],
   ['# nothing yet\n', 'the file is empty'],
   [Buffer.from('\ufeffagents: []', 'utf16le'), 'it is not UTF-8'],
   [`agents: ${'['.repeat(5000)}${']'.repeat(5000)}`, 'agents.yaml'],

@@ -1,10 +1,12 @@
 import type { Scenario } from '../scenario.ts';
 import { ABILITIES } from './abilities.ts';
 import { APPROVALS } from './approvals.ts';
+import { BUDGETS } from './budgets.ts';
 import { CONTEXT } from './context.ts';
 import { CRASHES } from './crashes.ts';
 import { FILES } from './files.ts';
 import { LOOPS } from './loops.ts';
+import { MIDDLEWARE } from './middleware.ts';
 import { MODELS } from './models.ts';
 import { SUBAGENTS } from './subagents.ts';
 import { TURNS } from './turns.ts';
@@ -18,6 +20,8 @@ export const SCENARIOS: Scenario[] = [
   FILES,
   ABILITIES,
   SUBAGENTS,
+  MIDDLEWARE,
+  BUDGETS,
   CONTEXT,
   CRASHES,
 ].flat();

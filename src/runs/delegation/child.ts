@@ -46,6 +46,7 @@ export class Child {
   async advance(): Promise<RunHandle> {
     const { services, run } = this.#context;
     const { binding } = await services.runs.conversation(this.#sender.key, this.#sender.caller);
+    this.#context.meter.adopt(binding);
     const latest = [...binding.state.runs.values()].at(-1);
     if (!latest) return this.#start();
 

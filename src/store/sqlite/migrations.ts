@@ -52,6 +52,15 @@ export const MIGRATIONS: readonly string[] = [
     body       TEXT NOT NULL,
     PRIMARY KEY (harness_id, agent_id)
   ) STRICT;
+
+  CREATE TABLE daily_spending (
+    agent_id TEXT NOT NULL,
+    day      TEXT NOT NULL,
+    tokens   REAL NOT NULL,
+    cost     REAL NOT NULL,
+    seconds  REAL NOT NULL,
+    PRIMARY KEY (agent_id, day)
+  ) STRICT;
   `,
 ];
 

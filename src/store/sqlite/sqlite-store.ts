@@ -5,6 +5,7 @@ import { Database } from './database.ts';
 import { sqliteFiles } from './files.ts';
 import { sqliteLog } from './log.ts';
 import { sqliteResources } from './resources.ts';
+import { sqliteSpending } from './spending.ts';
 
 export function openSqliteStore(path: string): Store {
   const db = openDatabase(path);
@@ -20,6 +21,7 @@ export function openSqliteStore(path: string): Store {
     agents: () => sqliteAgents(db),
     files: sqliteFiles(db),
     resources: sqliteResources(db),
+    spending: sqliteSpending(db),
     ping: async () => void selectSecret.get(),
     close: () => db.close(),
   };

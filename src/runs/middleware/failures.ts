@@ -1,0 +1,59 @@
+import { EngineError, type ErrorCode } from '../../contract/errors.ts';
+import { warning } from '../../contract/events.ts';
+import { failsTheRun, type ParamsOf } from '../../contract/middleware.ts';
+import { replyOf } from '../../contract/model.ts';
+import { mayPass, withRetries } from '../../models/retry.ts';
+import type { RunContext } from '../run-context.ts';
+import type { Ask } from './stack.ts';
+
+const LASTING: ErrorCode[] = ['model_rejected', 'model_not_configured'];
+
+/** The model failed, and none of its answer has been shown. */
+function gaveNothing(error: unknown): error is EngineError {
+  return error instanceof EngineError && (LASTING.includes(error.code) || mayPass(error));
+}
+
+export function retrying(params: ParamsOf<'model_retry'>, next: Ask, context: RunContext): Ask {
+  const policy = { retries: params.max_retries, factor: params.backoff_factor };
+  return async (model, request) => {
+    let attempts = 0;
+    function attempt() {
+      attempts++;
+      return next(model, request);
+    }
+    try {
+      return await withRetries(attempt, policy, context.stop.signal, context.services.log);
+    } catch (error) {
+      if (failsTheRun(params) || !gaveNothing(error)) throw error;
+      context.services.log.error({ run_id: context.run.id, err: error }, 'A model call failed');
+      const text = `Model call failed after ${attempts} attempts with ${error.code}: ${error.message}`;
+      return { reply: replyOf(text) };
+    }
+  };
+}
+
+export function fallingBack(
+  params: ParamsOf<'model_fallback'>,
+  next: Ask,
+  context: RunContext,
+): Ask {
+  const { services, run } = context;
+  return async (model, request) => {
+    try {
+      return await next(model, request);
+    } catch (error) {
+      if (!gaveNothing(error)) throw error;
+      services.log.warn({ run_id: run.id, err: error }, 'Trying the fallback model');
+      const other = services.gateway.resolve({
+        id: params.model_id,
+        provider: params.model_provider,
+      });
+      const answer = await next(context.meter.wrap(other), request);
+      const message = `Model '${model.id}' failed, so '${other.id}' took this step.`;
+      return {
+        ...answer,
+        warnings: [...(answer.warnings ?? []), warning('model_fallback', message)],
+      };
+    }
+  };
+}

@@ -1,0 +1,62 @@
+import { hash } from 'node:crypto';
+import { isIP } from 'node:net';
+import { EngineError } from '../../contract/errors.ts';
+import type { Middleware, ParamsOf } from '../../contract/middleware.ts';
+
+interface Detector {
+  /** Each repeat is bounded, or cannot start inside another, so a long message costs linear time. */
+  pattern: RegExp;
+  confirm?(match: string): boolean;
+  mask(match: string): string;
+}
+
+const DETECTORS: Record<ParamsOf<'pii'>['pii_type'], Detector> = {
+  email: {
+    pattern: /(?<![\p{L}\p{N}._%+-])[\p{L}\p{N}._%+-]+@[\p{L}\p{N}.-]{1,253}\.\p{L}{2,}/gu,
+    mask: (address) => address.replace(/@.*\./, '@****.'),
+  },
+  credit_card: {
+    pattern: /(?<!\d)(?:\d{13,19}|\d{4}[ -](?:\d{4}[ -]\d{4}[ -]\d{4}|\d{6}[ -]\d{4,5}))(?!\d)/g,
+    confirm: passesLuhn,
+    mask: (number) => `****-****-****-${number.slice(-4)}`,
+  },
+  ip: {
+    pattern: /(?<![\w.])(?:\d{1,3}(?:\.\d{1,3}){3}|(?:[\da-f]{0,4}:){2,7}[\da-f]{1,4})(?!\.?\w)/gi,
+    confirm: (address) => isIP(address) !== 0,
+    mask: (address) => address.replaceAll(/\w+(?=[.:])/g, '*'),
+  },
+  mac_address: {
+    pattern: /\b[\da-f]{2}(?:[:-][\da-f]{2}){5}\b/gi,
+    mask: (address) => `**:**:**:**:**:${address.slice(-2)}`,
+  },
+  url: { pattern: /\b(?:https?:\/\/|www\.)[^\s<>"']+/gi, mask: () => '[MASKED_URL]' },
+};
+
+/** Applied before a message is stored, so what it hides reaches no model, summary, file or log. */
+export function withoutPii(message: string, stack: Middleware[] = []): string {
+  return stack.reduce(
+    (text, entry) => (entry.type === 'pii' ? hide(text, entry.params) : text),
+    message,
+  );
+}
+
+function hide(text: string, { pii_type: type, strategy }: ParamsOf<'pii'>): string {
+  const detector = DETECTORS[type];
+  return text.replaceAll(detector.pattern, (match) => {
+    if (detector.confirm?.(match) === false) return match;
+    if (strategy === 'block') {
+      throw new EngineError(
+        'message_blocked',
+        `This agent takes no message that holds a value of type ${type}.`,
+      );
+    }
+    if (strategy === 'hash') return `<${type}_hash:${hash('sha256', match).slice(0, 8)}>`;
+    return strategy === 'mask' ? detector.mask(match) : `[REDACTED_${type.toUpperCase()}]`;
+  });
+}
+
+function passesLuhn(number: string): boolean {
+  const digits = (number.match(/\d/g) ?? []).map(Number).toReversed();
+  const weighted = digits.map((digit, place) => (place % 2 === 0 ? digit : digit * 2));
+  return weighted.reduce((sum, value) => sum + (value > 9 ? value - 9 : value), 0) % 10 === 0;
+}
