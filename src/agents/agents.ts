@@ -4,7 +4,7 @@ import { fingerprint } from '../contract/json.ts';
 import { Queues } from '../contract/queues.ts';
 import type { AgentStore } from '../store/store.ts';
 import type { Catalog } from './catalog.ts';
-import { issue } from './issues.ts';
+import { issue } from './issue.ts';
 import type { Provisioner } from './provisioner.ts';
 import { type Report, validate } from './validation.ts';
 

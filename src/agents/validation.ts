@@ -4,7 +4,8 @@ import { fingerprint } from '../contract/json.ts';
 import { canonicalHarnessId } from '../harnesses/descriptors.ts';
 import { type Catalog, describeCapabilities } from './catalog.ts';
 import type { Deployment, Harness } from './harness.ts';
-import { findIssues, type Issue, issue } from './issues.ts';
+import { type Issue, issue } from './issue.ts';
+import { findIssues } from './issues.ts';
 
 export type Report = ReturnType<typeof validate>;
 

@@ -10,7 +10,7 @@ const userContextSchema = z.object({
 });
 
 /** The rest is stored with each run, and can reach the model. */
-const SECRET = /token|jwt|secret|password|credential|authorization|cookie|api_?key|^raw_claims$/i;
+const SECRET = /token|jwt|bearer|secret|passw|credential|authorization|cookie|key$|^raw_claims$/i;
 
 /** Reads `X-User-Context`, which is base64 JSON. Believe it only from a holder of the server's token. */
 export function readUserContext(header: string): Caller | undefined {

@@ -88,7 +88,7 @@ export function loadConfig(file: string, context: ConfigContext): Config {
     agents,
     servers: document.mcp_servers
       .filter((server) => server.enabled)
-      .map((server) => toServerConfig(server, folder)),
+      .map((server) => toServerConfig(server, folder, context.env)),
     contextWindows: new Map(windows),
     prices: new Map(prices),
     limits: document.limits,

@@ -52,7 +52,7 @@ type ServerDocument = z.output<typeof serverSchema>;
 export function toServerConfig(
   server: ServerDocument,
   cwd: string,
-  environment: Environment = process.env,
+  environment: Environment,
 ): McpServerConfig {
   const { id, transport, endpoint = '', headers, command = '', args, env } = server;
   const common = {

@@ -13,7 +13,8 @@ export type AskEngine = <M extends Method>(
 export interface HarnessSession {
   /**
    * Runs the harness's loop until the model answers without calling a tool. Turns never overlap.
-   * The signal fires on a pause, a cancel or a failure; the promise must then settle promptly.
+   * The signal fires on a pause, a cancel, a failure or a wait for subagents; the promise must then
+   * settle promptly.
    */
   run(turn: Turn, ask: AskEngine, signal: AbortSignal): Promise<void>;
   /** Frees what the session holds, within a second. A worker that is at fault is not given the time. */

@@ -1,4 +1,5 @@
 import { createHash, createHmac } from 'node:crypto';
+import { unescape } from 'node:querystring';
 import { LIMITS } from './limits.ts';
 
 export type JsonObject = Record<string, unknown>;
@@ -22,6 +23,16 @@ export function parseJsonObject(text: string): JsonObject | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** The part of a JSON Schema that a `$ref` within it names. */
+export function resolveRef(root: JsonObject, reference: unknown): JsonObject | undefined {
+  const [origin, ...keys] = typeof reference === 'string' ? unescape(reference).split('/') : [];
+  const found = keys.reduce<unknown>(
+    (node, key) => Reflect.get(Object(node), key.replaceAll('~1', '/').replaceAll('~0', '~')),
+    root,
+  );
+  return origin === '#' && isJsonObject(found) ? found : undefined;
 }
 
 /** One line with a space after each `:` and `,`, for JSON that people and models read as text. */

@@ -8,7 +8,11 @@ const numbers = (value: unknown) => [value].flat().map(Number);
 /** Jinja's, where the library lacks them or prints as JavaScript does. They take no keywords. */
 export const FILTERS = new Map<string, Filter>([
   ['string', text],
-  ['d', (value, fallback = '') => (value === undefined ? fallback : value)],
+  [
+    'd',
+    (value, fallback = '', ifFalse) =>
+      value === undefined || (ifFalse && !value) ? fallback : value,
+  ],
   ['count', (value) => (typeof value === 'string' ? value : Object.keys(value ?? {})).length],
   ['wordcount', (value) => text(value).match(/[\p{L}\p{N}_]+/gu)?.length ?? 0],
   ['urlencode', (value) => encodeURIComponent(text(value)).replaceAll('%2F', '/')],

@@ -1,9 +1,11 @@
+import { isDeepStrictEqual } from 'node:util';
 import { LIMITS } from '../contract/limits.ts';
 import { repr } from '../contract/python.ts';
 import { FILTERS } from './filters.ts';
 import { Interpreter, type Node, type Scope, toValue, type Value } from './jinja.ts';
 
 const STATEMENTS = /^(StringLiteral|If|For|Set|Macro|Comment|Break|Continue|\w+Statement)$/;
+const TEXT_FILTERS = /^(upper|lower|title|capitalize|trim|replace)$/;
 const LIST_FILTERS = /^(first|last|join|list|map|reverse|sort|unique|(select|reject)attr)$/;
 
 /** Marks what a template prints and what it loops over, which are where Python's rules differ. */
@@ -43,9 +45,20 @@ export class PromptInterpreter extends Interpreter {
       }
       case 'FilterExpression':
         return this.#filter(node, scope);
+      case 'BinaryExpression':
+        return this.#compare(node, scope) ?? super.evaluate(node, scope);
       default:
         return super.evaluate(node, scope);
     }
+  }
+
+  /** The library compares as JavaScript's `==` does, and fails on what is undefined. */
+  #compare({ operator, left, right }: Node, scope: Scope): Value | undefined {
+    const name = operator?.value ?? '';
+    if (!/^(==|!=|in|not in)$/.test(name)) return undefined;
+    const [a, b] = [left, right].map((side) => toPlain(this.evaluate(side, scope)));
+    const holds = name.endsWith('in') ? contains(b, a) : isDeepStrictEqual(a, b);
+    return toValue(holds === (name === '==' || name === 'in'));
   }
 
   #filter(node: Node, scope: Scope): Value {
@@ -54,6 +67,10 @@ export class PromptInterpreter extends Interpreter {
     let operand = this.evaluate(node.operand, scope);
     if (operand.type === 'UndefinedValue' && name !== 'default' && name !== 'd') {
       operand = toValue(LIST_FILTERS.test(name) ? [] : '');
+    }
+
+    if (TEXT_FILTERS.test(name) && operand.type !== 'StringValue') {
+      operand = toValue(print(operand));
     }
 
     const own = FILTERS.get(name);
@@ -72,6 +89,12 @@ function toPlain({ type, value }: Value): unknown {
   if (Array.isArray(value)) return value.map(toPlain);
   if (!(value instanceof Map)) return typeof value === 'function' ? undefined : value;
   return Object.fromEntries([...value].map(([key, field]) => [key, toPlain(field)]));
+}
+
+function contains(whole: unknown, part: unknown): boolean {
+  if (typeof whole === 'string') return typeof part === 'string' && whole.includes(part);
+  const items = Array.isArray(whole) ? whole : Object.keys(whole ?? {});
+  return items.some((item) => isDeepStrictEqual(item, part));
 }
 
 function print(value: Value): string {

@@ -6,6 +6,9 @@ export interface Node {
   type: string;
   value?: unknown;
   operand?: Node;
+  operator?: { value: string };
+  left?: Node;
+  right?: Node;
   filter?: Node & { callee?: Node; args?: Node[] };
   iterable?: Node & { lhs?: Node };
   body?: Node[];

@@ -23,6 +23,15 @@ test.each([
   ['{% macro hi(x) %}Hi {{ x }}{% endmacro %}{{ hi(true) }}{# note #}', 'Hi True'],
   ['{{ "one two three four" | truncate(9) }} {{ "a b" | wordcount }}', 'one... 2'],
   ['{% raw %}{{ kept }} {% if %}{% endraw %}', '{{ kept }} {% if %}'],
+  [
+    '{{ a in ["x"] }} {{ a not in "x" }} {{ "ops" in user.groups }} {{ "name" in user }} {{ 1 in a }}',
+    'False True True True False',
+  ],
+  [
+    '{{ [1] == [1] }} {{ 3 == "3" }} {{ a == none }} {{ user.name == none }} {{ 1 != 1.0 }}',
+    'True False False True False',
+  ],
+  ['{{ user.name | upper }} {{ 3 | trim }} {{ user.name | d("x", true) }}', 'NONE 3 x'],
   ['{{ client_context.topic }}', '{{ user.email }}'],
   ['Reply as {"a": {"b": 1}}\n', 'Reply as {"a": {"b": 1}}\n'],
 ])('%s', (template, expected) => {
@@ -36,12 +45,15 @@ test("a blueprint's variables are text, whatever their names and values", () => 
   );
 });
 
-test.each(['{{ user', '{% if %}', '{% include "x" %}', `{{ ${'('.repeat(50_000)} }}`])(
-  'a broken template is found without running it: %#',
-  (system) => {
-    expect(templateFault({ system, variables: {} })).toContain('not valid Jinja');
-  },
-);
+test.each([
+  '{{ user',
+  '{% if %}',
+  '{% if a %}',
+  '{% include "x" %}',
+  `{{ ${'('.repeat(50_000)} }}`,
+])('a broken template is found without running it: %#', (system) => {
+  expect(templateFault({ system, variables: {} })).toContain('not valid Jinja');
+});
 
 const ten = '[0, 1, 2, 3, 4, 5, 6, 7, 8, 9]';
 

@@ -26,7 +26,9 @@ export function templateFault(prompt: Prompt): string | undefined {
     if (HAS_TAGS.test(prompt.system)) compile(prompt);
     return undefined;
   } catch (error) {
-    return `It is not valid Jinja: ${messageOf(error)}. Put text that only looks like it between {% raw %} and {% endraw %}.`;
+    // The parser runs off the end of the tokens when it looks for an end tag.
+    const reason = error instanceof TypeError ? 'a block has no end tag' : messageOf(error);
+    return `It is not valid Jinja: ${reason}. Put text that only looks like it between {% raw %} and {% endraw %}.`;
   }
 }
 

@@ -22,7 +22,7 @@ export interface Run {
   usage: Usage;
   /** With its subagents and its calls that are no steps. */
   spent: Spend;
-  /** Takeovers since it last finished a step. */
+  /** Takeovers since it, or a subagent of its, last finished a step. */
   recoveries: number;
 }
 
@@ -69,6 +69,7 @@ export class BindingState {
     switch (fact.type) {
       case 'opened':
         this.header = fact.header;
+        transcript.addDoubts(fact.header.parent?.doubts ?? []);
         break;
       case 'fenced':
         for (const run of this.unfinished) if (run.started) run.recoveries++;
@@ -111,7 +112,11 @@ export class BindingState {
         break;
       case 'relayed':
         this.#answered = undefined;
+        if (fact.stepped) this.#runOf(entry).recoveries = 0;
         transcript.relay(fact.callId, fact.cursor);
+        break;
+      case 'doubted':
+        transcript.addDoubts(fact.doubts);
         break;
       case 'spent': {
         const run = this.#runOf(entry);

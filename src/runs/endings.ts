@@ -12,19 +12,21 @@ import { abandonOpenCalls } from './tool-calls.ts';
  */
 export function endRun(binding: Binding, run: Run, reason: unknown): Ending {
   const ending = endingFor(binding, run, reason);
-  // The open calls of a run that never started belong to the run before it.
-  const ownsOpenCalls = run.started || run.request.command.kind === 'resume';
-  const leavesThemOpen =
-    ending.status === 'paused' || (ending.status === 'failed' && ending.reopens);
-  if (ownsOpenCalls && !leavesThemOpen) {
-    abandonOpenCalls(
-      binding,
-      run,
-      ending.status === 'failed' ? 'the run failed' : 'the run was stopped',
-    );
-  }
+  const why = whyCallsClose(binding, run, reason);
+  if (why) abandonOpenCalls(binding, run, why);
   binding.commit(run.id, [{ type: 'ended', ending }], terminalEvents(run, ending));
   return ending;
+}
+
+/** What to tell the model of the open calls if the run ends now, or undefined if they stay open. */
+export function whyCallsClose(binding: Binding, run: Run, reason: unknown): string | undefined {
+  const ending = endingFor(binding, run, reason);
+  // The open calls of a run that never started belong to the run before it.
+  if (!run.started && run.request.command.kind !== 'resume') return undefined;
+  if (ending.status === 'paused' || (ending.status === 'failed' && ending.reopens)) {
+    return undefined;
+  }
+  return ending.status === 'failed' ? 'the run failed' : 'the run was stopped';
 }
 
 function endingFor(binding: Binding, run: Run, reason: unknown): Ending {

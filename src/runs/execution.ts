@@ -9,8 +9,9 @@ import type { Run } from './binding-state.ts';
 import type { Binding } from './binding.ts';
 import { needsSummary, summarise } from './compaction.ts';
 import { delegate, openTasks } from './delegation/delegate.ts';
+import { dismissChildren } from './delegation/dismiss.ts';
 import { addTaskTool } from './delegation/task-tool.ts';
-import { endRun } from './endings.ts';
+import { endRun, whyCallsClose } from './endings.ts';
 import type { Ending } from './facts.ts';
 import { Paused, pauseIfGated } from './gates.ts';
 import { Meter } from './meter.ts';
@@ -29,6 +30,8 @@ import { TurnHost } from './turn-host.ts';
 
 /** Crashes in a row, of the worker or of the server, before a run is given up. */
 const MOST_CRASHES = 3;
+
+const DECLINED = 'the user sent a new message instead of answering';
 
 /**
  * Takes one run from wherever the log leaves it to its end. A new message, a resume and a recovery
@@ -67,6 +70,9 @@ export class Execution {
       await this.#meter?.finish();
       // The run stays unfinished in the log, and the next start carries it on.
       if (hasCode(signal.reason, 'shutting_down')) return;
+      if (signal.aborted) {
+        await this.#dismissChildren(whyCallsClose(this.#binding, run, signal.reason));
+      }
       const ending = endRun(this.#binding, run, signal.aborted ? signal.reason : undefined);
       this.#report(ending);
       await this.#binding.stored();
@@ -98,6 +104,9 @@ export class Execution {
     const { transcript } = this.#binding.state;
     announceOpenCalls(context);
     requireApprovedTools(context);
+    if (openTasks(context).length === 0) {
+      await this.#dismissChildren('the agent has no subagents now');
+    }
 
     for (let crashes = 0; ;) {
       settleInterruptedCalls(context);
@@ -129,6 +138,7 @@ export class Execution {
     const binding = this.#binding;
     const stop = this.#stop;
     const { run } = this;
+    if (run.cancelRequested) throw new Error('The run was cancelled before the server stopped.');
     if (run.recoveries > MOST_CRASHES) {
       throw new EngineError('worker_lost', 'The server stopped each time it took up this run.');
     }
@@ -140,6 +150,7 @@ export class Execution {
     await meter.requireSomeLeft();
     const model = meter.wrap(await this.#openModel(agent));
     await this.#lease(agent);
+    if (!run.started && run.request.command.kind === 'start') await this.#dismissChildren(DECLINED);
     stop.signal.throwIfAborted();
 
     const recovering = run.started;
@@ -195,7 +206,7 @@ export class Execution {
     const binding = this.#binding;
     const { run } = this;
     if (run.request.command.kind === 'start') {
-      abandonOpenCalls(binding, run, 'the user sent a new message instead of answering');
+      abandonOpenCalls(binding, run, DECLINED);
     }
     const { harnessId, fallbackFrom } = binding.header;
     const isFirst = binding.state.transcript.messages.length === 0;
@@ -215,6 +226,11 @@ export class Execution {
     const pool = this.#services.workers.poolOf(harness);
     this.#worker ??= await pool.lease(this.#binding.id, this.#stop.signal);
     return this.#worker;
+  }
+
+  async #dismissChildren(reason: string | undefined): Promise<void> {
+    const parent = { runs: this.#services.runs, binding: this.#binding, run: this.run };
+    if (reason) await dismissChildren(parent, reason);
   }
 
   #release(): void {

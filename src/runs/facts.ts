@@ -10,6 +10,12 @@ import type { FileNamespace, LogEntry } from '../store/store.ts';
 
 // These shapes are the stored format. Changing one needs a migration.
 
+/** A call with an unknown outcome. Until the user has spoken, any call of that tool is suspect. */
+export interface Doubt {
+  call: ToolCall;
+  anyArguments: boolean;
+}
+
 export interface BindingHeader {
   owner: string;
   harnessId: string;
@@ -25,6 +31,7 @@ export interface BindingHeader {
     agentIds: string[];
     depthLeft: number;
     files: FileNamespace;
+    doubts: Doubt[];
   };
   /** Null for a config agent, whose conversations follow its current text. */
   pinnedVersion: number | null;
@@ -111,7 +118,9 @@ export type Fact =
   | { type: 'step'; step: Step }
   | { type: 'dispatching'; callId: string }
   | { type: 'consumed'; callId: string; result: ToolResult }
-  | { type: 'relayed'; callId: string; cursor: RelayCursor }
+  | { type: 'relayed'; callId: string; cursor: RelayCursor; stepped: boolean }
+  /** From a subagent. */
+  | { type: 'doubted'; doubts: Doubt[] }
   | { type: 'spent'; spend: Spend }
   | { type: 'compacted'; compaction: Compaction }
   | { type: 'harness_state'; state: HarnessState };

@@ -3,6 +3,7 @@ import type { Harness } from '../agents/harness.ts';
 import { requireRunnable } from '../agents/validation.ts';
 import { type Blueprint, namesModel } from '../contract/blueprint.ts';
 import { isSupported } from '../contract/capabilities.ts';
+import { EngineError } from '../contract/errors.ts';
 import type { JsonObject } from '../contract/json.ts';
 import { ToolPolicy } from '../tools/policy.ts';
 import type { BindingHeader, RunRequest } from './facts.ts';
@@ -28,6 +29,7 @@ export async function loadRunAgent(
   { override }: Pick<RunRequest, 'override'>,
 ): Promise<RunAgent> {
   const current = await agents.runnable(address.agentId);
+  await requireAncestors(agents, address.agentId, header.parent?.agentIds ?? []);
   const pinned =
     header.pinnedVersion === null
       ? current
@@ -71,6 +73,20 @@ export async function loadRunAgent(
     options: harness.options.parse(blueprint.harness.options),
     policy: new ToolPolicy([version, current.blueprint], override),
   };
+}
+
+/** A subagent works only for as long as each agent above it may run, and may use the one below. */
+async function requireAncestors(
+  agents: Services['agents'],
+  agentId: string,
+  above: string[],
+): Promise<void> {
+  for (const [level, id] of above.entries()) {
+    const below = above[level + 1] ?? agentId;
+    const { delegation } = (await agents.runnable(id)).blueprint;
+    if (below === id || delegation.agents.includes(below)) continue;
+    throw new EngineError('agent_not_runnable', `Agent '${id}' no longer has subagent '${below}'.`);
+  }
 }
 
 /** A conversation stays on its harness when its agent moves on, with the settings that it had there. */

@@ -14,6 +14,7 @@ import { headerFor } from './opening.ts';
 import { loadRunAgent } from './run-agent.ts';
 import type { Services } from './run-context.ts';
 import { Scheduler, shuttingDown } from './scheduler.ts';
+import { childScope } from './scopes.ts';
 import { abandonOpenCalls } from './tool-calls.ts';
 
 export interface RunHandle {
@@ -77,6 +78,14 @@ export class Runs {
 
   findByIdempotencyKey(key: ConversationKey, caller: Caller, idempotencyKey: string) {
     return this.find(this.#idempotentRunId(key, caller, idempotencyKey), caller);
+  }
+
+  /** The conversation that a `task` call began, if it got that far. */
+  async childOf(parent: Binding, callId: string): Promise<Binding | undefined> {
+    const key = { scope: childScope(parent.id), conversationId: callId };
+    const [agentId] = await this.agentsIn(key.scope, callId);
+    if (agentId === undefined) return undefined;
+    return (await this.#bindings.conversation({ ...key, agentId })).binding;
   }
 
   /** Lets a subagent's run go on after a restart. It never does so without its parent. */

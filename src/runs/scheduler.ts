@@ -34,7 +34,8 @@ export class Scheduler {
     if (binding.state.unfinished.size === 0 || this.#closing) return;
     binding.commit(null, [{ type: 'fenced' }]);
     for (const run of binding.state.unfinished) {
-      if (run.cancelRequested) endRun(binding, run, CANCELLED);
+      // One that has started may have subagents to end first, which its execution does.
+      if (run.cancelRequested && !run.started) endRun(binding, run, CANCELLED);
     }
     if (!binding.header.parent) this.advance(binding);
   }

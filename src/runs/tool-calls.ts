@@ -9,6 +9,7 @@ import { failed, moveToFile, notRun, outcomeUnknown } from '../tools/results.ts'
 import type { Run } from './binding-state.ts';
 import type { Binding } from './binding.ts';
 import { unansweredGate, usableTool } from './gates.ts';
+import { toolRetries } from './middleware/failures.ts';
 import { loadRunAgent } from './run-agent.ts';
 import type { RunContext } from './run-context.ts';
 import { type CallState, effectiveCall, resultMessage } from './transcript.ts';
@@ -126,7 +127,8 @@ export class ToolCalls {
     // From here on a crash means "unknown", never "again".
     await binding.stored();
     if (tool?.kind === 'mcp') {
-      return this.#finish(call, await tool.run(effectiveCall(call), stop.signal));
+      const retries = toolRetries(context, call.asked.name);
+      return this.#finish(call, await tool.run(effectiveCall(call), stop.signal, retries));
     }
     if (stop.signal.aborted) {
       return this.#finish(call, notRun(call.asked.name, 'the run was stopped'));

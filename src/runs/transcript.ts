@@ -10,7 +10,7 @@ import type {
   ToolResult,
 } from '../contract/messages.ts';
 import type { HarnessState } from '../contract/worker-protocol.ts';
-import type { RelayCursor, Step, StepCall } from './facts.ts';
+import type { Doubt, RelayCursor, Step, StepCall } from './facts.ts';
 
 export interface CallState {
   /** As the model wrote it. */
@@ -61,8 +61,8 @@ export class Transcript {
   readonly #callIds = new Set<string>();
   #step: Step | undefined;
   #calls = new Map<string, CallState>();
-  /** Calls with an unknown outcome. Until the user has spoken, any call of that tool is suspect. */
-  #unknown: { call: ToolCall; anyArguments: boolean }[] = [];
+  /** Replaced and never changed, since a fact may hold it. */
+  doubts: Doubt[] = [];
 
   /** The calls of the latest step that have no result yet. */
   get openCalls(): CallState[] {
@@ -94,7 +94,9 @@ export class Transcript {
   addUserMessage(text: string): void {
     this.messages.push({ role: 'user', index: this.messages.length, text });
     this.#calls = new Map();
-    for (const unknown of this.#unknown) unknown.anyArguments = false;
+    // A first message can follow doubts only as a subagent's task, which no person wrote.
+    if (this.messages.length === 1) return;
+    this.doubts = this.doubts.map(({ call }) => ({ call, anyArguments: false }));
   }
 
   addStep(step: Step): void {
@@ -103,7 +105,7 @@ export class Transcript {
     this.#calls = new Map();
     for (const [position, asked] of step.calls.entries()) {
       const resultIndex = this.messages.length + 1 + position;
-      const suspect = this.#unknown.some(({ call, anyArguments }) =>
+      const suspect = this.doubts.some(({ call, anyArguments }) =>
         anyArguments ? call.name === asked.name : isSameCall(call, asked),
       );
       this.#calls.set(asked.id, { asked, resultIndex, suspect, phase: 'reserved' });
@@ -121,7 +123,12 @@ export class Transcript {
     state.phase = 'dispatching';
     if (!state.suspect) return;
     // A person has let this repeat through, which settles the doubt.
-    this.#unknown = this.#unknown.filter(({ call }) => !isSameCall(call, effectiveCall(state)));
+    this.doubts = this.doubts.filter(({ call }) => !isSameCall(call, effectiveCall(state)));
+  }
+
+  addDoubts(added: Doubt[]): void {
+    const others = this.doubts.filter(({ call }) => !added.some((it) => isSameCall(it.call, call)));
+    this.doubts = [...others, ...added];
   }
 
   relay(callId: string, cursor: RelayCursor): void {
@@ -133,7 +140,7 @@ export class Transcript {
     state.phase = 'consumed';
     state.result = result;
     if (result.outcome === 'unknown') {
-      this.#unknown.push({ call: effectiveCall(state), anyArguments: true });
+      this.addDoubts([{ call: effectiveCall(state), anyArguments: true }]);
     }
     this.#settleStep();
   }

@@ -1,5 +1,5 @@
 import { existsSync, globSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { dirname, join, sep } from 'node:path';
+import { join, sep } from 'node:path';
 import { parse } from 'yaml';
 import { z } from 'zod';
 import { messageOf } from '../contract/errors.ts';
@@ -29,14 +29,13 @@ export interface FolderReport {
 /** The skill in a folder that holds a `SKILL.md`, or else those in the folders directly inside it. */
 export function readSkillFolders(root: string): FolderReport {
   const report: FolderReport = { skills: [], warnings: [], paths: [root] };
+  const inside = globSync('*', { cwd: root })
+    .toSorted()
+    .map((name) => join(root, name));
   const folders = existsSync(join(root, 'SKILL.md'))
     ? [root]
-    : globSync('*/SKILL.md', { cwd: root })
-        .toSorted()
-        .map((file) => join(root, dirname(file)));
-  if (folders.length === 0) {
-    report.warnings.push(`${root}: there is no SKILL.md in it or one level down.`);
-  }
+    : inside.filter((path) => statSync(path, { throwIfNoEntry: false })?.isDirectory());
+  if (folders.length === 0) report.warnings.push(`${root} holds no SKILL.md and no folder.`);
 
   for (const folder of folders) {
     try {
@@ -55,9 +54,14 @@ function readSkill(folder: string, { warnings, paths }: FolderReport): Skill {
   }
   paths.push(folder, ...entries.map((entry) => join(folder, entry)));
 
+  if (!entries.includes('SKILL.md')) throw new Error('there is no such file');
   const main = readText(folder, 'SKILL.md') ?? '';
-  const header: unknown = parse(FRONT_MATTER.exec(main)?.[1] ?? '', { schema: 'failsafe' });
-  const { data, error } = frontMatterSchema.safeParse(header);
+  const header = FRONT_MATTER.exec(main)?.[1];
+  const fields = header && {
+    name: fieldOf(header, 'name'),
+    description: fieldOf(header, 'description'),
+  };
+  const { data, error } = frontMatterSchema.safeParse(fields);
   if (!data) throw new Error(`it ${error.issues[0]?.message}`);
 
   const files = new Map<string, string>();
@@ -75,6 +79,13 @@ function readSkill(folder: string, { warnings, paths }: FolderReport): Skill {
     description: data.description.slice(0, LIMITS.skillDescriptionChars),
     files,
   };
+}
+
+/** People write `: ` and ` #` in a plain description, which YAML would refuse or cut off. */
+function fieldOf(header: string, key: string): unknown {
+  const [whole, value] = new RegExp(`^${key}:(.*(?:\\n(?:[ \\t].*)?$)*)`, 'm').exec(header) ?? [];
+  if (!whole || !/^\s*["'>|]/.test(value ?? '')) return value?.replaceAll(/\s+/g, ' ').trim();
+  return parse(whole, { schema: 'failsafe' })[key];
 }
 
 /** Undefined for what is no file. */

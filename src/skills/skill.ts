@@ -19,7 +19,11 @@ export function passesGate(
   { scan_status: status, scan_override }: Scan,
   env: Environment,
 ): boolean {
-  if (env.SKILL_SCANNER_GATE?.trim().toLowerCase() === 'strict') return status === 'passed';
+  const gate = env.SKILL_SCANNER_GATE?.trim().toLowerCase() || 'warn';
+  if (gate === 'strict') return status === 'passed';
+  if (gate !== 'warn' && gate !== 'off') {
+    throw new Error('SKILL_SCANNER_GATE must be strict, warn or off.');
+  }
   const overridesOff = /^(false|0|no|off)$/i.test(env.ADMIN_SCAN_OVERRIDE_ENABLED?.trim() ?? '');
   return status !== 'flagged' || (scan_override && !overridesOff);
 }

@@ -98,7 +98,11 @@ export async function startGateway(service, script, { env, id = service.id, wind
   const gateway = new ModelGateway({
     providers: createProviders({ ...keys, ...standIn.env, ...env }),
     defaultProvider: service.provider,
-    settings: () => ({ retries: 0, contextWindows: new Map(window && [[id, window]]) }),
+    settings: () => ({
+      retries: 0,
+      prices: new Map(),
+      contextWindows: new Map(window && [[id, window]]),
+    }),
     log: createLog('silent'),
   });
   const ask = (request, { signal = new AbortController().signal, publish } = {}) =>

@@ -459,6 +459,26 @@ test.each([
   },
 );
 
+test.each([
+  [['get_issue'], 'continue', 5, 'run.completed'],
+  [['get_issue'], 'error', 5, 'run.failed'],
+  [[], 'error', 1, 'run.completed'],
+])(
+  'tool_retry with repeatable_tools %j and on_failure %s sends %i times',
+  async (repeatable_tools, on_failure, times, end) => {
+    let sent = 0;
+    const refuse = ({ method }) => method === 'tools/call' && ++sent && 502;
+    const middleware = [
+      { type: 'tool_retry', params: { max_retries: 4, initial_delay: 0, on_failure } },
+    ];
+    const start = (settings) =>
+      startEngine({ ...settings, agent: { ...settings.agent, features: { middleware } } });
+    const { engine } = await startWith('http', { refuse }, { repeatable_tools }, start);
+
+    expect([(await engine.turn('Go')).end, sent]).toEqual([end, times]);
+  },
+);
+
 test('a repeatable call is run again after the engine is killed', async () => {
   const settings = { repeatable_tools: ['get_issue', 'get_isue'] };
   const { server, engine } = await startWith('http', { answer: never }, settings, startKillable);

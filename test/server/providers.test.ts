@@ -184,7 +184,7 @@ test('a model that never stops is stopped', async () => {
   expect((await endless.turn('Hi')).data.code).toBe('limit_exceeded');
 
   const looping = await startEngine({ script: () => calls(call('ls')) });
-  expect((await looping.turn('Hi')).data.message).toContain('200 model steps');
+  expect((await looping.turn('Hi')).text).toBe('Model call limits exceeded: run limit (200/200)');
 });
 
 test('Chat Completions as compatible servers really write it', async () => {

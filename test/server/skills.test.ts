@@ -44,6 +44,23 @@ test('a skill saved on Windows reads the same', () => {
   expect(windows).toEqual(plain);
 });
 
+test.each([
+  ['Use when: the user asks', 'Use when: the user asks'],
+  ['Post to #general\n  when asked\nargument-hint: [a] [b]', 'Post to #general when asked'],
+  ['"Quoted: \\"text\\""', 'Quoted: "text"'],
+])(
+  'a description written as %j is kept whole, also through a linked folder',
+  (written, description) => {
+    const root = temporaryFolder();
+    symlinkSync(folderWith({ 'SKILL.md': skillText(written) }), join(root, 'linked'));
+    expect(readSkillFolders(root).skills).toMatchObject([{ description }]);
+  },
+);
+
+test('a gate that is misspelt is refused', () => {
+  expect(() => passesGate({}, { SKILL_SCANNER_GATE: 'stict' })).toThrow('must be strict');
+});
+
 test('what links out of a skill, is hidden or is no text is left out, and a bad skill spares the rest', () => {
   const root = folderWith({
     'outside.txt': 'private',
@@ -52,7 +69,7 @@ test('what links out of a skill, is hidden or is no text is left out, and a bad 
     'triage/.env': 'private',
     'triage/logo.png': Buffer.from([0x89, 0xff]),
     'bare/SKILL.md': 'No front matter',
-    'colon/SKILL.md': skillText('Use when: sorting'),
+    'lower/skill.md': skillText('Sort bugs'),
   });
   symlinkSync('../outside.txt', join(root, 'triage/link.txt'));
   const { skills, warnings } = readSkillFolders(root);
@@ -61,7 +78,7 @@ test('what links out of a skill, is hidden or is no text is left out, and a bad 
   expect(warnings).toEqual(
     [
       /bare.*between two --- lines/,
-      /colon.*line 2/s,
+      /lower.*no such file/,
       /link\.txt.*links out/,
       /logo\.png.*utf-8/,
     ].map((pattern) => expect.stringMatching(pattern)),

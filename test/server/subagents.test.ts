@@ -1,8 +1,11 @@
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { APPROVE } from '../../src/conformance/rig/api.ts';
 import { call, calls, historyOf, say } from '../../src/conformance/rig/script.ts';
+import { latch } from '../../src/conformance/rig/waiting.ts';
 import { byTask, subagent, task, using } from '../../src/conformance/scenarios/subagents.ts';
 import { DESCRIPTORS } from '../../src/harnesses/descriptors.ts';
+import { openSqliteStore } from '../../src/store/sqlite/sqlite-store.ts';
 import { startEngine } from '../support/engine.ts';
 
 const IDS = DESCRIPTORS.map(({ manifest }) => manifest.id);
@@ -78,4 +81,62 @@ test("a new message declines a subagent's approval, and invoke leaves out a suba
 
   const reply = await engine.request('POST', '/chat/invoke', { ...engine.pair, message: 'Go' });
   expect(reply).toMatchObject({ content: 'Outer', thinking: null });
+});
+
+test('restarts do not add up against a parent whose subagent keeps taking steps', async () => {
+  const look = (id) => calls(call('tracker_get_issue', { id }));
+  const stall = { text: ['Half'], hold: latch().opened };
+  const engine = await startEngine({
+    script: [
+      calls(task('general-purpose', 'a')),
+      ...[1, 2, 3, 4, 5].flatMap((id) => [look(id), stall]),
+      say('Inner'),
+      say('Outer'),
+    ],
+  });
+  const runId = await engine.start('Go');
+  for (const steps of [3, 5, 7, 9, 11]) {
+    await expect.poll(() => engine.model.requests).toHaveLength(steps);
+    await engine.restart();
+  }
+  expect((await engine.follow(runId)).text).toBe('Outer');
+});
+
+test.each([
+  ['its parent is disabled', { ...withChild, agent: { ...withChild.agent, enabled: false } }],
+  ['it is taken off the list', { ...withChild, agent: {} }],
+  ['delegation is switched off', { ...withChild, agent: { max_delegation_depth: 0 } }],
+])(
+  'a subagent is ended, and left unfinished nowhere, when %s across a restart',
+  async (_name, change) => {
+    const engine = await startEngine({
+      ...withChild,
+      script: [calls(task('child', 'a')), { text: ['Half'], hold: latch().opened }, say('Ok')],
+    });
+    const runId = await engine.start('Go');
+    await engine.untilEvent(runId, 'content.delta');
+    engine.writeConfig(change);
+    await engine.restart();
+    expect((await engine.follow(runId)).results).toEqual([
+      expect.stringContaining('may have done part'),
+    ]);
+
+    await engine.stop();
+    const store = openSqliteStore(join(engine.dataDir, 'engine.db'));
+    expect(await store.log().findBusy()).toEqual([]);
+    await store.close();
+  },
+);
+
+test('subagents that use one call id are told apart on the chat routes', async () => {
+  const look = [calls(call('tracker_get_issue', { id: 1 }))];
+  const script = byTask({ Go: [calls(task('child', 'a'), task('child', 'b'))], a: look, b: look });
+  const frames = await (
+    await startEngine({ ...withChild, script })
+  ).chat('start', { message: 'Go' });
+  const idsOf = (type) =>
+    new Set(frames.filter(({ event }) => event === type).map(({ data }) => data.tool_call_id));
+
+  expect(idsOf('tool_start').size).toBe(4);
+  expect(idsOf('tool_end')).toEqual(idsOf('tool_start'));
 });

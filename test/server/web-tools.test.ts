@@ -17,7 +17,7 @@ const PAGES = {
       .writeHead(200, HTML)
       .end(
         Buffer.from(
-          '<title>Café</title><style>p{}</style><p> A &amp; B <script>x()</script></p>',
+          '<title>Café</title><style>p{}</style><p> A &amp; <b>B</b> <script>x()</script></p>',
           'latin1',
         ),
       ),

@@ -7,7 +7,7 @@ import {
   frame,
   interruptPayload,
   RESTARTED_STEP,
-  withoutRejectedCalls,
+  withCallsAsExpected,
 } from './shared.ts';
 
 /** CAIPE's `agui` stream, which is close to public AG-UI but not the same. */
@@ -40,7 +40,7 @@ export function aguiEncoder(run: { runId: string; threadId: string }): Encode {
     return messageId ? emit('TEXT_MESSAGE_END', { messageId }) : '';
   }
 
-  return withoutRejectedCalls(({ event_type, data, namespace = [] }) => {
+  return withCallsAsExpected(({ event_type, data, namespace = [] }) => {
     switch (event_type) {
       case 'run.started':
         return emit('RUN_STARTED', run);

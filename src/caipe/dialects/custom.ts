@@ -6,12 +6,12 @@ import {
   frame,
   interruptPayload,
   RESTARTED_STEP,
-  withoutRejectedCalls,
+  withCallsAsExpected,
 } from './shared.ts';
 
 /** CAIPE's `custom` stream. A cancelled run simply closes it. */
 export function customEncoder(): Encode {
-  return withoutRejectedCalls(encode);
+  return withCallsAsExpected(encode);
 }
 
 function encode({ event_type, data, namespace = [] }: EventDraft): string {

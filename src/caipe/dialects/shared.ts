@@ -36,21 +36,31 @@ export function interruptPayload(interrupt: Interrupt): object {
     return { agent, prompt, fields };
   }
   const { agent, tool_name, tool_args, allowed_decisions, tool_approvals } = interrupt;
-  const several = tool_approvals.length > 1 ? { tool_approvals } : {};
+  // Only the list says which subagent is asking.
+  const several =
+    tool_approvals.length > 1 || tool_approvals[0]?.namespace ? { tool_approvals } : {};
   return { agent, tool_name, tool_args, allowed_decisions, ...several };
 }
 
-/** CAIPE's clients expect no frames at all for a call that a person rejected. */
-export function withoutRejectedCalls(encode: Encode): Encode {
-  const rejected = new Set<string>();
+/** CAIPE's clients expect no frames for a call that a person rejected, and tell calls apart by id alone. */
+export function withCallsAsExpected(encode: Encode): Encode {
+  /** By namespace and id. A rejected call has none. */
+  const shownIds = new Map<string, string>();
+  const taken = new Set<string>();
+
   return (event) => {
-    const keyOf = (callId: string) => `${String(event.namespace)} ${callId}`;
-    if (event.event_type === 'tool.started' && event.data.decision === 'reject') {
-      rejected.add(keyOf(event.data.tool_call_id));
-      return '';
+    if (event.event_type !== 'tool.started' && event.event_type !== 'tool.completed') {
+      return encode(event);
     }
-    const hidden =
-      event.event_type === 'tool.completed' && rejected.has(keyOf(event.data.tool_call_id));
-    return hidden ? '' : encode(event);
+    const { tool_call_id: id } = event.data;
+    const key = [...(event.namespace ?? []), id].join('.');
+    if (event.event_type === 'tool.started' && event.data.decision !== 'reject') {
+      shownIds.set(key, taken.has(id) ? `${key}.${taken.size}` : id);
+      taken.add(shownIds.get(key) ?? id);
+    }
+    const tool_call_id = shownIds.get(key);
+    return tool_call_id
+      ? encode({ ...event, data: { ...event.data, tool_call_id } } as EventDraft)
+      : '';
   };
 }

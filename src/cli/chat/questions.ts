@@ -21,7 +21,11 @@ export async function askAbout(terminal: Terminal, interrupt: Interrupt): Promis
 
 async function askApproval(terminal: Terminal, approval: ToolApproval): Promise<JsonObject> {
   const { tool_name, tool_args, allowed_decisions: allowed } = approval;
-  terminal.line(`Approval needed: ${tool_name} ${JSON.stringify(tool_args, null, 2)}`, 'yellow');
+  const asker = approval.agent ? ` for ${approval.agent}` : '';
+  terminal.line(
+    `Approval needed${asker}: ${tool_name} ${JSON.stringify(tool_args, null, 2)}`,
+    'yellow',
+  );
   const choices = allowed.map((choice) => `[${choice[0]}]${choice.slice(1)}`).join(', ');
 
   // There is no default: Enter alone decides nothing, and nor does a sentence that starts with "a".

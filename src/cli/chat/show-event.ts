@@ -10,9 +10,10 @@ export function showEvent(
   const indent = '  '.repeat(namespace.length);
   switch (event_type) {
     case 'content.delta':
-      return terminal.write(data.text, indent ? 'dim' : undefined);
     case 'reasoning.delta':
-      return terminal.write(data.text, 'dim');
+      // Subagents write at the same time, and each one's answer is shown as its call's result.
+      if (indent) return;
+      return terminal.write(data.text, event_type === 'content.delta' ? undefined : 'dim');
     case 'tool.started':
       // A call that a person has answered was shown with the question.
       if (data.decision) return;

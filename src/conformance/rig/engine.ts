@@ -19,12 +19,15 @@ export async function startEngine(
   const options = { host: '127.0.0.1', port: 0, config, dataDir, env, log, ...choices };
 
   let server = await serve(options);
-  stack.defer(() => server.close(0));
+  let stopping: Promise<void> | undefined;
+  const stop = () => (stopping ??= server.close(0));
+  stack.defer(stop);
 
   return {
     ...world,
     ...apiAt(() => server.url),
     logs,
+    stop,
     url: () => server.url,
     as: (identity: Record<string, string>) => apiAt(() => server.url, identity),
 

@@ -1,5 +1,5 @@
 import { expect } from 'expect';
-import { APPROVE } from '../rig/api.ts';
+import { APPROVE, REJECT } from '../rig/api.ts';
 import {
   call,
   calls,
@@ -235,6 +235,29 @@ export const SUBAGENTS: Scenario[] = [
         'Whole',
       ]);
       expect([run.results.at(-1), run.text]).toEqual(['Whole', 'Done']);
+      expect(engine.tracker.calls).toHaveLength(1);
+    },
+  ),
+
+  scenario(
+    "a subagent's call with an unknown outcome needs approval from its parent or a sibling too",
+    NEEDS,
+    async (rig) => {
+      const script = byTask({
+        Go: [
+          calls(task('general-purpose', 'a')),
+          calls(task('general-purpose', 'b')),
+          calls(look(1)),
+        ],
+        a: [calls(look(1))],
+        b: [calls(look(1))],
+      });
+      const engine = await rig.start(script, { server: { timeout_seconds: 1 } });
+      engine.tracker.hold = latch().opened;
+      const sibling = await engine.turn('Go');
+      expect(sibling.data.tool_approvals).toMatchObject([{ namespace: ['task_b'] }]);
+
+      expect((await engine.resume(sibling, REJECT)).data.tool_name).toBe(look(1).name);
       expect(engine.tracker.calls).toHaveLength(1);
     },
   ),

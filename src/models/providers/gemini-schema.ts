@@ -1,5 +1,4 @@
-import { unescape } from 'node:querystring';
-import { isJsonObject, type JsonObject } from '../../contract/json.ts';
+import { isJsonObject, type JsonObject, resolveRef } from '../../contract/json.ts';
 
 const DROPPED = new Set(['$schema', '$id', '$comment', '$defs', 'definitions', '$ref']);
 /** Their keys are names that a tool's author chose, not keywords. */
@@ -23,7 +22,7 @@ export function toGeminiSchema(root: JsonObject): JsonObject {
       return isJsonObject(value) ? convert(value, path) : value;
     };
 
-    const target = typeof schema.$ref === 'string' ? lookUp(root, schema.$ref) : undefined;
+    const target = resolveRef(root, schema.$ref);
     const unfolds = target && !path.includes(target) && referencesLeft-- > 0;
     const keywords = Object.entries(schema)
       .filter(([keyword]) => !DROPPED.has(keyword))
@@ -37,14 +36,4 @@ export function toGeminiSchema(root: JsonObject): JsonObject {
   }
 
   return convert(root, []);
-}
-
-function lookUp(root: JsonObject, reference: string): JsonObject | undefined {
-  const [origin, ...steps] = unescape(reference).split('/');
-  if (origin !== '#') return undefined;
-  const found = steps.reduce<unknown>(
-    (node, step) => Object(node)[step.replaceAll('~1', '/').replaceAll('~0', '~')],
-    root,
-  );
-  return isJsonObject(found) ? found : undefined;
 }

@@ -9,6 +9,7 @@ import type { RunContext } from '../run-context.ts';
 import type { RunHandle } from '../runs.ts';
 import { childScope, fileNamespace } from '../scopes.ts';
 import { type CallState, effectiveCall } from '../transcript.ts';
+import { inheritDoubts } from './dismiss.ts';
 import { depthLeft, GENERAL_PURPOSE, subagentsOf, taskSchema } from './task-tool.ts';
 
 /** The child's own beginning and end are the start and the result of the call. */
@@ -68,12 +69,13 @@ export class Child {
 
   /** Puts its events on the parent's stream until it ends. If the parent stops, so does the child. */
   async follow(handle: RunHandle): Promise<void> {
-    const { services, stop } = this.#context;
+    const { services, binding, run, stop } = this.#context;
     await this.#relay(handle, stop.signal);
     if (stop.signal.aborted && !hasCode(stop.signal.reason, 'shutting_down')) {
       await services.runs.cancel(handle);
       await this.#relay(handle, new AbortController().signal);
     }
+    inheritDoubts(binding, run, handle.binding);
     stop.signal.throwIfAborted();
   }
 
@@ -103,6 +105,7 @@ export class Child {
       agentIds: [...(header.parent?.agentIds ?? []), address.agentId],
       depthLeft: depthLeft(binding, agent) - 1,
       files: header.parent?.files ?? fileNamespace(address),
+      doubts: binding.state.transcript.doubts,
     };
     if (this.#task.subagent_type === GENERAL_PURPOSE) {
       return { ...header, fallbackFrom: undefined, parent: { ...parent, depthLeft: 0 } };
@@ -122,7 +125,8 @@ export class Child {
       const drafts = events.flatMap((event) =>
         relayedForm(event, asked.id, child.state.pause !== undefined),
       );
-      binding.commit(run.id, [{ type: 'relayed', callId: asked.id, cursor }], drafts);
+      const stepped = events.some(({ event_type }) => event_type === 'usage.updated');
+      binding.commit(run.id, [{ type: 'relayed', callId: asked.id, cursor, stepped }], drafts);
     }
   }
 }

@@ -8,6 +8,7 @@ import type { RunHandle } from '../runs.ts';
 import { answerWithoutRunning, finishCall } from '../tool-calls.ts';
 import type { CallState } from '../transcript.ts';
 import { Child } from './child.ts';
+import { dismissChild } from './dismiss.ts';
 import { pauseFor, type WaitingChild } from './pauses.ts';
 
 export function openTasks({ binding, toolset }: RunContext): CallState[] {
@@ -56,6 +57,8 @@ async function runTask(context: RunContext, call: CallState): Promise<WaitingChi
     handle = await child.advance();
   } catch (error) {
     if (hasCode(error, 'shutting_down')) throw error;
+    const parent = { runs: context.services.runs, binding, run };
+    if (await dismissChild(parent, call, messageOf(error))) return undefined;
     return finish(failed(TASK_TOOL, messageOf(error)));
   }
   await child.follow(handle);
@@ -69,7 +72,6 @@ function resultOf({ binding, run: { ending } }: RunHandle): ToolResult {
     const reason = ending?.status === 'failed' ? ending.failure.message : 'It was cancelled.';
     return failed(TASK_TOOL, `the subagent stopped, and may have done part of the task. ${reason}`);
   }
-  const { messages } = binding.state.transcript;
-  const answer = messages.findLast(({ role, text }) => role === 'assistant' && text.trim() !== '');
-  return { outcome: 'success', text: answer?.text ?? 'The subagent gave no answer.' };
+  const answer = binding.state.transcript.messages.at(-1)?.text.trim();
+  return { outcome: 'success', text: answer || 'The subagent finished without an answer.' };
 }

@@ -3,6 +3,7 @@ import { warning } from '../../contract/events.ts';
 import { failsTheRun, type ParamsOf } from '../../contract/middleware.ts';
 import { replyOf } from '../../contract/model.ts';
 import { mayPass, withRetries } from '../../models/retry.ts';
+import type { Retries } from '../../tools/mcp/failures.ts';
 import type { RunContext } from '../run-context.ts';
 import type { Ask } from './stack.ts';
 
@@ -55,5 +56,22 @@ export function fallingBack(
         warnings: [...(answer.warnings ?? []), warning('model_fallback', message)],
       };
     }
+  };
+}
+
+/** Undefined leaves the broker's own. Either way, only a repeatable tool is sent twice. */
+export function toolRetries({ agent, stop }: RunContext, tool: string): Retries | undefined {
+  const { params } = agent.blueprint.middleware?.find((entry) => entry.type === 'tool_retry') ?? {};
+  if (!params) return undefined;
+  const attempts = params.max_retries + 1;
+  const fail = () =>
+    stop.abort(
+      new EngineError('tool_unavailable', `Tool '${tool}' failed after ${attempts} attempts.`),
+    );
+  return {
+    attempts,
+    firstDelayMs: params.initial_delay * 1000,
+    factor: params.backoff_factor,
+    onExhausted: failsTheRun(params) ? fail : undefined,
   };
 }

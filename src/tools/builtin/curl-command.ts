@@ -77,15 +77,16 @@ export function readCurlCommand(command: string): CurlCommand {
 
 function wordsOf(command: string): string[] {
   // No variable is expanded, so `$HOME` stays as it was written.
-  const words = splitWords(command.replaceAll(/\\\r?\n/g, ' '), (name) => `$${name}`).map(
-    (word) => {
-      if (typeof word === 'string') return word;
-      if ('pattern' in word) return word.pattern;
-      throw new Error(
-        'There is no shell, so no pipe, redirection or comment. Quote a URL that holds & or #.',
-      );
-    },
-  );
+  const words = splitWords(
+    command.replaceAll(/('[^']*')|\\\r?\n/g, '$1'),
+    (name) => `$${name}`,
+  ).map((word) => {
+    if (typeof word === 'string') return word;
+    if ('pattern' in word) return word.pattern;
+    throw new Error(
+      'There is no shell, so no pipe, redirection or comment. Quote a URL that holds & or #.',
+    );
+  });
   return words[0] === 'curl' ? words.slice(1) : words;
 }
 

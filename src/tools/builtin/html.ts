@@ -1,6 +1,21 @@
 import { Parser } from 'htmlparser2';
 
 const HIDDEN = new Set(['script', 'style', 'template']);
+const INLINE = new Set([
+  'a',
+  'abbr',
+  'b',
+  'code',
+  'em',
+  'i',
+  'kbd',
+  'mark',
+  'span',
+  'strong',
+  'sub',
+  'sup',
+  'u',
+]);
 
 /** The parser's work for a tag grows with its depth. Browsers stop at this one too. */
 const DEEPEST = 512;
@@ -14,7 +29,7 @@ export function visibleText(html: string): string {
   function cross(tag: string, direction: 1 | -1): void {
     depth += direction;
     if (HIDDEN.has(tag)) hidden += direction;
-    if (pieces.at(-1) !== '') pieces.push('');
+    if (!INLINE.has(tag) && pieces.at(-1) !== '') pieces.push('');
     if (depth <= DEEPEST) return;
     pieces.push('[The rest is nested too deeply to read.]');
     parser.pause();

@@ -74,7 +74,9 @@ async function readPage({ status, headers, body }: Response): Promise<Page> {
     return { ...page, text: `[${type.essence}, which is not text]` };
   }
 
-  const decoder = new TextDecoder(type.params.get('charset') ?? 'utf-8');
+  const decoder = await Promise.try(() => new TextDecoder(type.params.get('charset') ?? 'utf-8'))
+    // A request that has taken effect must not look failed because of its answer's label.
+    .catch(() => new TextDecoder());
   let text = '';
   for await (const chunk of body ?? []) {
     text += decoder.decode(chunk as Uint8Array, { stream: true });

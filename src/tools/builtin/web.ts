@@ -14,7 +14,10 @@ const CUT_OFF = /^(UND_ERR_(SOCKET|HEADERS_TIMEOUT|BODY_TIMEOUT)|ECONNRESET|EPIP
 
 const domain = z
   .string()
-  .regex(/^(\*|(\*\.)?[\w.:-]{1,253})$/, 'must be a host, *.domain or *, with no scheme or path');
+  .regex(
+    /^(\*|(\*\.)?[\w.-]{1,253}|[\da-f]*:[\da-f]*:[\da-f:]+)$/,
+    'must be a host, *.domain or *, with no scheme, port or path',
+  );
 
 function reachSettings(httpsOnly: boolean) {
   return {

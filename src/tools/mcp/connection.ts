@@ -6,9 +6,9 @@ import { type Log, redact } from '../../telemetry/log.ts';
 import { failed, notRun, outcomeUnknown } from '../results.ts';
 import { resultText } from './content.ts';
 import {
-  ATTEMPTS,
   backOff,
   classify,
+  DEFAULT_RETRIES,
   httpStatus,
   isRefusal,
   type LoadFailure,
@@ -72,17 +72,23 @@ export class McpConnection {
     return repeatableTools.includes(name) || (trustAnnotations && hinted);
   }
 
-  async call(tool: ToolDefinition, call: ToolCall, signal: AbortSignal): Promise<ToolResult> {
+  async call(
+    tool: ToolDefinition,
+    call: ToolCall,
+    signal: AbortSignal,
+    retries = DEFAULT_RETRIES,
+  ): Promise<ToolResult> {
     let { result, broke } = await this.#attempt(tool, call, signal);
     if (!this.mayRepeat(tool)) return result;
 
-    for (let attempt = 1; broke && attempt < ATTEMPTS; attempt++) {
-      await backOff(attempt, signal);
+    for (let attempt = 1; broke && attempt < retries.attempts; attempt++) {
+      await backOff(attempt, retries, signal);
       const next = await this.#attempt(tool, call, signal);
       broke = next.broke;
       // "Not run" would be untrue if an earlier attempt was sent.
       if (next.result.outcome !== 'cancelled') result = next.result;
     }
+    if (broke) retries.onExhausted?.();
     return result;
   }
 
@@ -103,8 +109,8 @@ export class McpConnection {
         const failure = classify(error);
         this.#warn('An MCP server is unavailable', error, { failure, attempt });
         this.#wasDown = true;
-        if (failure !== 'transient' || attempt === ATTEMPTS) return failure;
-        await backOff(attempt, this.#closed.signal);
+        if (failure !== 'transient' || attempt === DEFAULT_RETRIES.attempts) return failure;
+        await backOff(attempt, DEFAULT_RETRIES, this.#closed.signal);
       }
     }
   }

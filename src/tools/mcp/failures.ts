@@ -50,11 +50,27 @@ export function rootCause(error: unknown): string {
   return inner ? rootCause(inner) : error.message;
 }
 
-export const ATTEMPTS = 3;
-const BACKOFF_MS = 250;
+export interface Retries {
+  attempts: number;
+  firstDelayMs: number;
+  factor: number;
+  /** Called when the last attempt has broken too. */
+  onExhausted?: () => void;
+}
+
+export const DEFAULT_RETRIES: Retries = { attempts: 3, firstDelayMs: 250, factor: 2 };
+
+const LONGEST_DELAY_MS = 60_000;
 
 /** The wait after a failed attempt, counted from 1. It ends early if the signal fires. */
-export async function backOff(attempt: number, signal: AbortSignal): Promise<void> {
-  const delay = BACKOFF_MS * (2 ** (attempt - 1) + Math.random());
+export async function backOff(
+  attempt: number,
+  { firstDelayMs, factor }: Retries,
+  signal: AbortSignal,
+): Promise<void> {
+  const delay = Math.min(
+    firstDelayMs * (factor ** (attempt - 1) + Math.random()),
+    LONGEST_DELAY_MS,
+  );
   await sleep(delay, undefined, { signal }).catch(() => {});
 }

@@ -1,5 +1,4 @@
-import { unescape } from 'node:querystring';
-import { isJsonObject, type JsonObject } from '../../contract/json.ts';
+import { isJsonObject, type JsonObject, resolveRef } from '../../contract/json.ts';
 import { LIMITS } from '../../contract/limits.ts';
 
 const COMBINATORS = ['oneOf', 'anyOf', 'allOf'];
@@ -51,7 +50,7 @@ function mergedFields(root: JsonObject): Fields {
       properties: new Map(Object.entries(asObject(node.properties))),
       required: new Set(asList(node.required).map(String)),
     };
-    for (const part of [...read([resolve(root, node.$ref), ...asList(node.allOf)]), own]) {
+    for (const part of [...read([resolveRef(root, node.$ref), ...asList(node.allOf)]), own]) {
       for (const [name, property] of part.properties) fields.properties.set(name, property);
       fields.required = fields.required.union(part.required);
     }
@@ -81,15 +80,6 @@ function widen(earlier: unknown, later: unknown): unknown {
 function fixedValues(property: unknown): unknown[] {
   const schema = asObject(property);
   return 'const' in schema ? [schema.const] : asList(schema.enum);
-}
-
-function resolve(root: JsonObject, reference: unknown): unknown {
-  if (typeof reference !== 'string' || !reference.startsWith('#/')) return undefined;
-  const keys = unescape(reference).split('/').slice(1);
-  return keys.reduce<unknown>(
-    (node, key) => Reflect.get(Object(node), key.replaceAll('~1', '/').replaceAll('~0', '~')),
-    root,
-  );
 }
 
 function pick(schema: JsonObject, keys: string[]): JsonObject {

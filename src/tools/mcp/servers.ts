@@ -7,7 +7,7 @@ import { portableToolName } from '../names.ts';
 import type { ToolIdentity, ToolPolicy } from '../policy.ts';
 import { notRun } from '../results.ts';
 import { McpConnection } from './connection.ts';
-import type { LoadFailure } from './failures.ts';
+import type { LoadFailure, Retries } from './failures.ts';
 import { repairSchema } from './input-schema.ts';
 import type { ToolDefinition } from './listing.ts';
 import type { McpServerConfig } from './transports.ts';
@@ -17,7 +17,7 @@ export interface McpTool extends ToolIdentity {
   spec: ToolSpec;
   /** The operator allows one call to be sent twice. */
   repeatable: boolean;
-  run(call: ToolCall, signal: AbortSignal): Promise<ToolResult>;
+  run(call: ToolCall, signal: AbortSignal, retries?: Retries): Promise<ToolResult>;
 }
 
 /** The configured MCP servers, whose connections all runs share. */
@@ -109,8 +109,8 @@ export class McpServers {
         inputSchema: repairSchema(definition.inputSchema),
       },
       // Looked up at the time of the call, because a reload may have changed the server.
-      run: async (call, signal) =>
-        this.#connections.get(source)?.call(definition, call, signal) ??
+      run: async (call, signal, retries) =>
+        this.#connections.get(source)?.call(definition, call, signal, retries) ??
         notRun(call.name, 'its server has been removed'),
     };
   }
