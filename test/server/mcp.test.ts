@@ -649,7 +649,8 @@ function selfSigned() {
   const cwd = temporaryFolder();
   const request =
     'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key -out cert -subj /CN=test -addext subjectAltName=IP:127.0.0.1';
-  execFileSync('openssl', request.split(' '), { cwd, stdio: 'pipe' });
+  // The openssl that comes with a fetched Node has no config file where it expects one.
+  execFileSync('openssl', [...request.split(' '), '-config', '/dev/null'], { cwd, stdio: 'pipe' });
   const file = join(cwd, 'cert');
   return { file, cert: readFileSync(file), key: readFileSync(join(cwd, 'key')) };
 }

@@ -36,7 +36,7 @@ export interface Target {
 export class Invocations {
   readonly #client: BedrockAgentCoreClient;
   readonly #target: Target;
-  #waiting: { sessionId: string; sent: number; callIds: string; until: number } | undefined;
+  #waiting: { sessionId: string; sent: Message[]; callIds: string; until: number } | undefined;
 
   constructor(client: BedrockAgentCoreClient, target: Target) {
     this.#client = client;
@@ -73,7 +73,7 @@ export class Invocations {
       else if (reply.calls.length > 0) {
         const callIds = reply.calls.map(({ id }) => id).join();
         const until = Date.now() + REUSE_MS;
-        this.#waiting = { sessionId, sent: request.messages.length, callIds, until };
+        this.#waiting = { sessionId, sent: request.messages, callIds, until };
       }
       return reply;
     } catch (error) {
@@ -87,9 +87,13 @@ export class Invocations {
   #takeSession(messages: Message[]): { sessionId: string; sent: number } {
     const waiting = this.#waiting;
     this.#waiting = undefined;
-    const step = waiting && messages[waiting.sent];
+    const step = waiting && messages[waiting.sent.length];
     const callIds = step?.role === 'assistant' && step.calls.map(({ id }) => id).join();
-    if (waiting?.callIds === callIds && Date.now() < waiting.until) return waiting;
+    // A middleware may have edited what the session was sent before.
+    const isUnchanged = waiting?.sent.every(({ text }, index) => text === messages[index]?.text);
+    if (waiting?.callIds === callIds && isUnchanged && Date.now() < waiting.until) {
+      return { sessionId: waiting.sessionId, sent: waiting.sent.length };
+    }
 
     const unique = randomBytes(16).toString('hex');
     return { sessionId: `harness-session-${this.#target.conversation}-${unique}`, sent: 0 };
